@@ -60,12 +60,9 @@ Call graph(const Task& task) {
   cudaGraphExec_t instance = nullptr;
   check(cudaGraphInstantiateWithFlags(&instance, captured, 0), "instantiate a graph");
   const std::shared_ptr<CUgraphExec_st> runnable(instance, cudaGraphExecDestroy);
-  const auto start = [=, stream = backend.stream()] {
+  return Launches::grouped(launches, [=, stream = backend.stream()] {
     check(cudaGraphLaunch(runnable.get(), stream), "launch a graph");
-    launches->add(Launches::group);
-  };
-  return Launches::counted(launches,
-                           {.start = start, .device_timed = false, .repeats = Launches::group});
+  });
 }
 
 }  // namespace

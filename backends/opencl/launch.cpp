@@ -100,12 +100,9 @@ Call graph(const Task& task) {
           "record a launch");
   }
   check(finalize(created), "finalize a command buffer");
-  const auto start = [=] {
+  return Launches::grouped(launches, [=] {
     check(enqueue(0, nullptr, commands.get(), 0, nullptr, nullptr), "queue a command buffer");
-    launches->add(Launches::group);
-  };
-  return Launches::counted(launches,
-                           {.start = start, .device_timed = false, .repeats = Launches::group});
+  });
 }
 
 }  // namespace

@@ -23,6 +23,14 @@ Call Launches::counted(std::shared_ptr<Launches> launches, Call call) {
   return call;
 }
 
+Call Launches::grouped(const std::shared_ptr<Launches>& launches, std::function<void()> start) {
+  const auto start_and_count = [launches, start = std::move(start)] {
+    start();
+    launches->add(group);
+  };
+  return counted(launches, {.start = start_and_count, .device_timed = false, .repeats = group});
+}
+
 void fulfil(Promise* promise) { std::unique_ptr<Promise>(promise)->set_value(); }
 
 void await_callback(Backend& backend, const std::function<void(Promise*)>& arrange) {
@@ -51,11 +59,11 @@ Call launch_enqueue(const Task& task) {
 
 Call launch_batch(const Task& task) {
   const auto launches = std::make_shared<Launches>(task.backend);
-  const auto start = [launches] {
-    for (std::uint32_t i = 0; i < Launches::group; ++i) launches->launch();
-  };
-  return Launches::counted(launches,
-                           {.start = start, .device_timed = false, .repeats = Launches::group});
+  return Launches::grouped(launches, [launches, &backend = task.backend] {
+    for (std::uint32_t i = 0; i < Launches::group; ++i) {
+      backend.launch(launches->kernel(), {}, Queue::first);
+    }
+  });
 }
 
 Call launch_flag(const Task& task) {

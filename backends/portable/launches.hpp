@@ -26,6 +26,8 @@ class Launches {
 
   /// Completes a call with the op's answer: the launches that were made and never ran.
   static Call counted(std::shared_ptr<Launches> launches, Call call);
+  /// The call whose `start` makes `group` launches of `kernel`, some way other than `launch`.
+  static Call grouped(const std::shared_ptr<Launches>& launches, std::function<void()> start);
 
  private:
   Backend& backend_;
