@@ -1,6 +1,11 @@
-cmake_minimum_required(VERSION 3.25...4.1)
+cmake_minimum_required(VERSION 4.4)
 project(gpubench VERSION 0.1.0 DESCRIPTION "A verified compute benchmark for CUDA, OpenCL and CPUs"
         LANGUAGES CXX)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "gpubench needs GCC 16, and ${CMAKE_CXX_COMPILER} is "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Name another in CXX, and delete "
+                      "${PROJECT_BINARY_DIR}.")
+endif()
 
 set(GPUBENCH_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO where nvcc is found")
 set(GPUBENCH_OPENCL AUTO CACHE STRING "Build the OpenCL back end: ON, OFF, or AUTO where it is found")
@@ -11,7 +16,7 @@ option(GPUBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -27,6 +32,10 @@ if(GPUBENCH_SANITIZE)
   set(sanitize -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitize};-g1;-D_GLIBCXX_ASSERTIONS>")
   add_link_options(${sanitize})
+else()
+  # A node's C++ runtime is often older than the compiler's. This copy is private, so drivers that
+  # are loaded into the process keep the node's own.
+  add_link_options(-static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

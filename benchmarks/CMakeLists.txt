@@ -1,3 +1,2 @@
 add_executable(method_check EXCLUDE_FROM_ALL method_check.cpp bare.cu)
 target_link_libraries(method_check PRIVATE gpubench_backends)
-set_target_properties(method_check PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)

@@ -1,4 +1,5 @@
-# Chooses nvcc and the GPU generations, then enables CUDA. Needs find_package(CUDAToolkit).
+# Chooses nvcc, its host compiler and the GPU generations, then enables CUDA.
+# Needs find_package(CUDAToolkit).
 
 # One generation keeps a developer's build quick. With PTX it also runs on later ones.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
@@ -19,7 +20,26 @@ endif()
 if(NOT CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
 endif()
+
+# nvcc refuses a host compiler that is newer than itself, so it may need another than the program's.
+function(accepted_by_nvcc result compiler)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} -ccbin ${compiler} -x cu -E /dev/null
+                  RESULT_VARIABLE refused OUTPUT_QUIET ERROR_QUIET)
+  if(refused)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(CMAKE_CUDA_HOST_COMPILER NAMES $ENV{CUDAHOSTCXX} g++ g++-15 g++-14 g++-13 g++-12
+             VALIDATOR accepted_by_nvcc)
+if(NOT CMAKE_CUDA_HOST_COMPILER)
+  message(FATAL_ERROR "CUDA ${CUDAToolkit_VERSION} accepts no g++ that is here. Install an older one "
+                      "beside yours and name it in CUDAHOSTCXX, or give -DGPUBENCH_CUDA=OFF.")
+endif()
+
 enable_language(CUDA)
-# CMake before 3.25.2 does not know that nvcc has C++20.
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+# The newest that nvcc has. It binds the headers that .cu files include, too.
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_RUNTIME_LIBRARY None)
+# The C++ runtime is that of the program's compiler, not the older one of nvcc's.
+set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES "")
+set(CMAKE_CUDA_IMPLICIT_LINK_LIBRARIES "")

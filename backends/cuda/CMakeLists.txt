@@ -1,7 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
 add_library(gpubench_cuda STATIC ${sources})
 target_link_libraries(gpubench_cuda PUBLIC gpubench_nvidia CUDA::cudart_static)
-set_target_properties(gpubench_cuda PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
 list(JOIN gpubench_warnings "," host_warnings)
 target_compile_options(gpubench_cuda PRIVATE
   $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_warnings} -Xcompiler=-O1 --expt-relaxed-constexpr>)

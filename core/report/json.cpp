@@ -237,7 +237,8 @@ void normalise(Run& run) {
       throw UsageError(fmt::format(".results[{}] names a device that .devices lacks", i));
     }
     if (row.status != Status::ok) {
-      row.wall_s = row.device_s = std::nullopt;
+      row.wall_s.reset();
+      row.device_s.reset();
       row.bytes_per_s = row.items_per_s = row.peak_fraction = std::nullopt;
     }
     check_times(row.wall_s, i);
