@@ -27,6 +27,8 @@ install(RUNTIME_DEPENDENCY_SET libraries
 # would load libraries from the current directory.
 set_target_properties(gpubench PROPERTIES INSTALL_RPATH $ORIGIN/../lib/gpubench
                       INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+# The older kind of search path, which some linkers default to, would bind drivers as well.
+target_link_options(gpubench PRIVATE LINKER:--enable-new-dtags)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/PackageContents.cmake)
