@@ -11,10 +11,7 @@ namespace {
                               const std::string& remedy) {
   const std::string problem = "this build has no " + std::string(name) + " back end; " + remedy;
   return {.name = name,
-          .discover =
-              [problem] {
-                return Discovery{{}, {problem}};
-              },
+          .discover = [problem] { return Discovery{{}, {problem}}; },
           .kernel_extension = extension,
           .built = false};
 }

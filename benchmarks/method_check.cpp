@@ -90,6 +90,6 @@ int main() try {
     gpubench::check(api, *api.open(static_cast<std::size_t>(gpu - devices.begin()), *gpu));
   }
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "method_check: %s\n", error.what());
+  fmt::print(stderr, "method_check: {}\n", error.what());
   return 1;
 }

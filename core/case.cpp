@@ -44,7 +44,7 @@ Parameters parameters_of(const Case& job) {
 std::string shell_word(const std::string& word) {
   const bool plain = std::ranges::all_of(word, [](unsigned char letter) {
     return std::isalnum(letter) != 0 ||
-           std::string_view("_-+.,:/=").find(static_cast<char>(letter)) != std::string_view::npos;
+           std::string_view("_-+.,:/=").contains(static_cast<char>(letter));
   });
   return plain ? word : "'" + boost::replace_all_copy(word, "'", "'\\''") + "'";
 }

@@ -9,9 +9,7 @@ namespace gpubench {
 
 /// An enum whose `names_of` overload lists the names of its values in order.
 template <class Enum>
-concept Named = requires(Enum value) {
-  names_of(value);
-};
+concept Named = requires(Enum value) { names_of(value); };
 
 template <Named Enum>
 constexpr std::string_view name(Enum value) {

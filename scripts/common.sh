@@ -36,6 +36,9 @@ install_packages() {
     say "could not install them; trying without. As root: apt-get install ${missing[*]}"
 } >&2 </dev/null
 
+# Prints the option that gives Clang the C++ library of the default GCC, in place of an older one.
+with_gcc_library() { echo "--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")"; }
+
 # configure DIRECTORY [CMAKE OPTION...]
 configure() {
   CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$root/$1" "${@:2}"

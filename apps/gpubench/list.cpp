@@ -53,8 +53,8 @@ ExitStatus run_list(const ListOptions& options) {
   std::vector<Problem> problems;
   Verdict verdict;
   for (const Offer& offer : offers) {
-    devices.insert(devices.end(), offer.devices.begin(), offer.devices.end());
-    problems.insert(problems.end(), offer.problems.begin(), offer.problems.end());
+    devices.append_range(offer.devices);
+    problems.append_range(offer.problems);
     if (offer.devices.empty() && request.apis.named) {
       verdict.add(ExitStatus::absent, fmt::format("{} has no device", offer.api->name));
     }

@@ -73,9 +73,7 @@ Call dot(const Task& task) {
             task, [call, sums, x = elements_of<T>(task, 0), y = elements_of<T>(task, 1)](
                       std::size_t thread, std::uint64_t first,
                       int count) { (*sums)[thread] = call(count, x + first, 1, y + first, 1); }),
-        .answer = [sums] {
-          return Answer{{}, to_value(std::reduce(sums->begin(), sums->end()))};
-        }};
+        .answer = [sums] { return Answer{{}, to_value(std::reduce(sums->begin(), sums->end()))}; }};
   });
 }
 

@@ -19,8 +19,7 @@ struct Versions<kernel> {
         position = {index, count};
         kernel(*reinterpret_cast<const Parameters*>(arguments[i])...);
       }
-    }
-    (std::index_sequence_for<Parameters...>{});
+    }(std::index_sequence_for<Parameters...>{});
   }
 
   [[gnu::flatten]] static void baseline(Arguments arguments, u64 first, u64 end, u64 count) {

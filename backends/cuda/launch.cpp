@@ -9,7 +9,7 @@ using portable::Launches;
 
 /// Launches, and then waits by `await(stream)`.
 template <class Await>
-Call waiting_by(const Task& task, Await await) {
+Call waiting_by(const Task& task, const Await& await) {
   Call call = portable::launch_enqueue(task);
   call.wait = [await, stream = backend_of(task).stream()] { await(stream); };
   return call;
@@ -17,7 +17,7 @@ Call waiting_by(const Task& task, Await await) {
 
 /// Records an event behind the launch, for which `await(event)` waits.
 template <class Await>
-Call with_event(const Task& task, Await await) {
+Call with_event(const Task& task, const Await& await) {
   const std::shared_ptr<CUevent_st> event = make_event(cudaEventDisableTiming);
   return waiting_by(task, [=](cudaStream_t stream) {
     check(cudaEventRecord(event.get(), stream), "record an event");

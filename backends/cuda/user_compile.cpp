@@ -191,7 +191,7 @@ void refuse_dynamic_shared(const std::string& ptx, const std::string& symbol) {
   for (const std::string& line : split(ptx, '\n')) {
     if (!line.starts_with(".extern .shared")) continue;
     const std::string array = line.substr(0, line.find('[')).substr(line.rfind(' '));
-    if (body.find(array + ';') == std::string::npos) continue;
+    if (!body.contains(array + ';')) continue;
     throw UsageError("the kernel uses extern __shared__ memory; give the array a fixed size");
   }
 }
@@ -214,7 +214,7 @@ UserImage compile_user_kernel(const UserKernel& file, int architecture) {
   if (!program.compile(options, {name, probe_name})) {
     // The fault is in the file itself, or in the name, or in a template's instance.
     const std::vector<std::string> entries = find_entry();
-    if (name.find('<') == std::string::npos) portable::choose_entry(file, entries);
+    if (!name.contains('<')) portable::choose_entry(file, entries);
     portable::throw_compile_error(file, program.log());
   }
   const std::string symbol = program.lowered(name);

@@ -12,7 +12,7 @@ namespace gpubench::nvidia {
 namespace {
 
 /// CUdevice_attribute. A build without the toolkit has no header for it.
-enum class Attribute : int {
+enum class Attribute : int {  // NOLINT(performance-enum-size): the driver takes an int.
   clock_khz = 13,
   multiprocessors = 16,
   integrated = 18,

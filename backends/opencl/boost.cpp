@@ -101,7 +101,7 @@ Call multiply_add(const Task& task, std::size_t first, std::size_t second) {
         compute::transform(x, x + n, y, out, function, queue);
         return;
       }
-      const auto every = [](auto start, std::uint64_t step) {
+      const auto every = [](const auto& start, std::uint64_t step) {
         return compute::make_strided_iterator(start, static_cast<std::ptrdiff_t>(step));
       };
       compute::transform(every(x, stride.x), every(x, stride.x) + n, every(y, stride.y),

@@ -49,7 +49,7 @@ Call axpy(const Task& task) {
 /// A routine that leaves one number on the device, from where it is read into pinned memory. Its
 /// event covers only the last of its kernels, so only the host can time it.
 template <class Start, class Interpret>
-Call reduction(const Task& task, const Start& start, Interpret interpret) {
+Call reduction(const Task& task, const Start& start, const Interpret& interpret) {
   constexpr std::uint64_t bytes = 8;
   Backend& backend = task.backend;
   const std::shared_ptr<Buffer> result = backend.alloc(bytes, Memory::device);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "backends/nvidia/card.hpp"
 #include "backends/portable/dialect.hpp"
@@ -29,7 +30,7 @@ std::string lowest(Type type) {
 std::string_view c_name(Type type) {
   constexpr std::array<std::string_view, type_count> names{
       "char", "short", "int", "long", "uchar", "ushort", "uint", "ulong", "float", "double"};
-  return names.at(static_cast<std::size_t>(type));
+  return names.at(std::to_underlying(type));
 }
 
 std::string program_source(const KernelName& name, const Backend& backend) {

@@ -20,12 +20,12 @@ namespace {
 std::string preamble_of(const UserKernel& file) {
   std::string source;
   for (const std::string& definition : file.definitions) {
-    const bool has_value = definition.find('=') != std::string::npos;
+    const bool has_value = definition.contains('=');
     source +=
         fmt::format("#define {}\n", has_value ? boost::replace_first_copy(definition, "=", " ")
                                               : definition + " 1");
   }
-  if (file.source.find("include") != std::string::npos) {
+  if (file.source.contains("include")) {
     // A driver that caches by source alone would not notice an edited header.
     static const auto started = std::chrono::system_clock::now().time_since_epoch().count();
     source += fmt::format("#define GPUBENCH_RUN {}\n", started);
@@ -97,11 +97,12 @@ std::optional<Type> type_behind(const OpenClBackend& backend, const UserKernel& 
             "__kernel __attribute__((reqd_work_group_size({}, 1, 1))) void gpubench_probe() {{}}",
             code));
     const auto answer = required_block(program.create_kernel("gpubench_probe"), backend.handle());
-    if (answer && answer->x > 1) return all_values<Type>().at(answer->x - 2);
+    if (!answer || answer->x <= 1) return std::nullopt;
+    return all_values<Type>().at(answer->x - 2);
   } catch (const UsageError&) {
     // Only compilers built on clang have the test.
+    return std::nullopt;
   }
-  return std::nullopt;
 }
 
 portable::Declared parameter_of(const OpenClBackend& backend, const UserKernel& file,
@@ -120,6 +121,7 @@ portable::CompiledKernel load(Backend& open, const UserKernel& file) {
   const auto& backend = dynamic_cast<const OpenClBackend&>(open);
   return attempt("build " + file.path.string(), [&] {
     const compute::program program = build(backend, file);
+    // NOLINTNEXTLINE(readability-redundant-string-cstr): the names end at the first NUL.
     auto entries = split(program.get_info<std::string>(CL_PROGRAM_KERNEL_NAMES).c_str(), ';');
     std::erase(entries, "");
     portable::Signature signature{portable::choose_entry(file, entries), {}};

@@ -68,8 +68,7 @@ Result with_module(Type in, Type out, const Visit& visit) {
       }
     };
     (consider(std::integral_constant<std::size_t, pair>{}), ...);
-  }
-  (std::make_index_sequence<type_count * type_count>{});
+  }(std::make_index_sequence<type_count * type_count>{});
   return result;
 }
 

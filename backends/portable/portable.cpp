@@ -48,7 +48,7 @@ std::vector<Implementation> device_implementations() {
 
 std::vector<Implementation> join(std::initializer_list<std::vector<Implementation>> lists) {
   std::vector<Implementation> all;
-  for (const auto& list : lists) all.insert(all.end(), list.begin(), list.end());
+  for (const auto& list : lists) all.append_range(list);
   return all;
 }
 

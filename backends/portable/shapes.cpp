@@ -74,7 +74,7 @@ std::vector<Shape> shapes_for(const Case& job, const Traits& device, Style style
   std::vector<Shape> shapes;
   for (const Policy& policy : policies_for(device, style, work)) {
     const Shape shape = shape_for(policy, job, device, style, work);
-    if (std::ranges::find(shapes, shape) == shapes.end()) shapes.push_back(shape);
+    if (!std::ranges::contains(shapes, shape)) shapes.push_back(shape);
     if (settled || job.block || job.grid) break;
   }
   return shapes;

@@ -37,7 +37,7 @@ Shape shape_for(const CompiledKernel& compiled, const std::vector<Argument>& arg
   if (job.grid) return {*job.grid, block};
 
   // A kernel that is not told n cannot stop a thread that has no element.
-  if (std::ranges::count(arguments, Kind::n, &Argument::kind) == 0) {
+  if (!std::ranges::contains(arguments, Kind::n, &Argument::kind)) {
     if (job.n % volume(block) != 0) {
       throw UsageError(
           fmt::format("blocks of {} threads do not divide n = {}, and {} does not take "

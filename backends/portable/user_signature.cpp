@@ -6,6 +6,7 @@
 #include <limits>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/parse/list.hpp"
@@ -113,7 +114,7 @@ std::vector<Argument> match(const std::vector<Declared>& parameters, const Case&
   for (const Declared& parameter : parameters) {
     const Argument argument =
         parameter.pointer ? match_pointer(parameter, *offer++, job) : match_number(parameter, job);
-    if (!parameter.pointer && std::ranges::count(arguments, argument.kind, &Argument::kind) > 0) {
+    if (!parameter.pointer && std::ranges::contains(arguments, argument.kind, &Argument::kind)) {
       throw UsageError(fmt::format("it takes {} twice; pass other constants with -D",
                                    argument.kind == Kind::n ? "an integer" : "a floating value"));
     }
@@ -124,7 +125,7 @@ std::vector<Argument> match(const std::vector<Declared>& parameters, const Case&
 
 }  // namespace
 
-std::string_view opencl_name(Type type) { return opencl_names.at(static_cast<std::size_t>(type)); }
+std::string_view opencl_name(Type type) { return opencl_names.at(std::to_underlying(type)); }
 
 Declared declared_as(const std::string& spelling) {
   std::string spaced = spelling;

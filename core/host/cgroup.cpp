@@ -15,7 +15,7 @@ std::vector<std::filesystem::path> cgroup_folders(std::string_view controller,
     const std::vector<std::string> fields = split(line, ':');
     if (fields.size() < 3) continue;
     const bool version_2 = fields[1].empty();
-    if (!version_2 && std::ranges::count(split(fields[1], ','), controller) == 0) continue;
+    if (!version_2 && !std::ranges::contains(split(fields[1], ','), controller)) continue;
     const std::filesystem::path mount = root / "sys/fs/cgroup" / (version_2 ? "" : controller);
     std::filesystem::path group = line.substr(fields[0].size() + fields[1].size() + 2);
     for (group = group.relative_path(); !group.empty(); group = group.parent_path()) {

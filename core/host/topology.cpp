@@ -30,7 +30,7 @@ std::vector<unsigned> allowed_processors() {
   for (int place = 0; place < omp_get_num_places(); ++place) {
     std::vector<int> ids(static_cast<std::size_t>(omp_get_place_num_procs(place)));
     omp_get_place_proc_ids(place, ids.data());
-    processors.insert(ids.begin(), ids.end());
+    processors.insert_range(ids);
   }
   std::vector<cpu_set_t> sets(8);
   const std::size_t bytes = sets.size() * sizeof(cpu_set_t);
@@ -43,7 +43,7 @@ std::vector<unsigned> allowed_processors() {
 
 std::vector<unsigned> find_processors() {
   std::vector<unsigned> processors = allowed_processors();
-  std::stable_partition(processors.begin(), processors.end(), [](unsigned processor) {
+  std::ranges::stable_partition(processors, [](unsigned processor) {
     return property(processor, "topology/thread_siblings_list").value_or(processor) == processor;
   });
   // A container may see every processor and be allowed the time of only a few.

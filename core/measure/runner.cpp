@@ -68,7 +68,7 @@ class Runner::State {
       sampler.apply(*call);
       return call->answer ? std::optional(call->answer()) : std::nullopt;
     };
-    std::optional<Answer> answer = verifier.check_first(apply, settings_.dump);
+    const std::optional<Answer> answer = verifier.check_first(apply, settings_.dump);
     if (measuring) {
       call = &sampler.fastest(prepared, device_times(prepared) ? Clock::device : Clock::wall);
       sample(row, job, *call, sampler, verifier);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "core/limits.hpp"
 
@@ -15,7 +16,7 @@ constexpr std::uint64_t most_by_default = 2000;
 /// the true median is binomial, whatever their distribution.
 std::size_t outside_interval(std::size_t count) {
   const auto n = static_cast<double>(count);
-  double log_chance = -n * std::log(2.0);
+  double log_chance = -n * std::numbers::ln2;
   double tail = std::exp(log_chance);
   for (std::size_t below = 1;; ++below) {
     log_chance += std::log((n + 1 - static_cast<double>(below)) / static_cast<double>(below));

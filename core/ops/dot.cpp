@@ -39,7 +39,7 @@ Sums sum_products(const Source& x_source, const Source& y_source, bool flushes) 
     sums = sums + Sums{by_sign[0], by_sign[1], flushable};
   };
   const std::vector<Sums> parts = scan_blocks<Sums>(x_source.count(), scan);
-  return std::accumulate(parts.begin(), parts.end(), Sums{});
+  return std::ranges::fold_left(parts, Sums{}, std::plus{});
 }
 
 Reference sum_judged_by(long double right, std::function<bool(double)> accepts) {

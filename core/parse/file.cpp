@@ -30,7 +30,7 @@ std::string_view as_utf8(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     throw UsageError("it is in UTF-16; save it as UTF-8");
   }
-  if (bytes.find('\0') != std::string_view::npos) {
+  if (bytes.contains('\0')) {
     throw UsageError("it is binary data, or UTF-16; save it as UTF-8 text");
   }
   return bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);

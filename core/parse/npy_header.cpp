@@ -104,7 +104,7 @@ void set_type(NpyHeader& header, std::string_view description) {
 }
 
 void set_shape(NpyHeader& header, const std::vector<std::uint64_t>& shape, bool fortran_order) {
-  if (std::ranges::count(shape, 0) > 0) {
+  if (std::ranges::contains(shape, 0)) {
     throw UsageError("the array is empty; save one with at least one element");
   }
   for (const std::uint64_t extent : shape) {

@@ -67,7 +67,7 @@ BitMatrix parse_bits(std::string_view list) {
   BitMatrix matrix;
   for (const std::string_view item : items) {
     const std::optional<unsigned> bit = number<unsigned>(item);
-    if (!bit || *bit >= items.size() || std::ranges::count(matrix, unit(*bit)) > 0) {
+    if (!bit || *bit >= items.size() || std::ranges::contains(matrix, unit(*bit))) {
       throw UsageError(fmt::format("{} does not fit: list each bit from 0 to {} once",
                                    in_quotes(item), items.size() - 1));
     }
@@ -120,7 +120,7 @@ BitMatrix parse_matrix(std::string_view text) {
   BitMatrix matrix;
   std::size_t rows = 0;
   std::size_t line_number = 0;
-  for (const std::string& line : split(text, text.find('\n') == std::string::npos ? '\r' : '\n')) {
+  for (const std::string& line : split(text, text.contains('\n') ? '\n' : '\r')) {
     const std::vector<bool> row = parse_row(line, ++line_number);
     if (row.empty()) continue;
     if (std::max(row.size(), rows + 1) > limits::index_bits) {
@@ -160,7 +160,7 @@ BitMatrix matrix_for(const Permutation& permutation, std::uint64_t n, std::uint6
   const auto bits = static_cast<unsigned>(std::countr_zero(n));
   if (permutation.kind == Kind::given) {
     const std::size_t size = permutation.matrix.value().size();
-    if (size == bits) return *permutation.matrix;
+    if (size == bits) return permutation.matrix.value();
     throw UsageError(
         fmt::format("--perm {0} has {1} bits, so n is 2^{1} = {2}, not {3}; leave out --n",
                     permutation.text, size, unit(size), n));

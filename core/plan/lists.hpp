@@ -28,7 +28,7 @@ Choice<T> parse_items(std::string_view option, const Items& items, const Parse& 
   Choice<T> choice{{}, !items.empty(), !items.empty()};
   for (const std::string& item : items) {
     for (const T& value : std::vector<T>{parse_option(option, item, parse)}) {
-      if (std::ranges::count(choice.values, value) == 0) choice.values.push_back(value);
+      if (!std::ranges::contains(choice.values, value)) choice.values.push_back(value);
     }
     if (choice.values.size() > most_values) {
       throw UsageError(fmt::format("{}: the limit is {} values", option, most_values));

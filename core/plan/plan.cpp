@@ -85,7 +85,7 @@ class Planner {
   void add_named(const OpInfo& op, const Implementation& bearer, std::vector<Way>& ways) {
     if (const Implementation* found = find(op.name, bearer.name)) return ways.push_back({found});
     const bool known =
-        std::ranges::count(api_.implementations, bearer.name, &Implementation::name) > 0;
+        std::ranges::contains(api_.implementations, bearer.name, &Implementation::name);
     const std::string reason = fmt::format("the {} back end has no implementation {} of {}",
                                            api_.name, bearer.name, op.name);
     if (left_out_.note(reason, known ? request_.ops.named : request_.apis.named)) {
@@ -120,7 +120,7 @@ class Planner {
       vary(shapes, &Case::grid, request_.grids.values);
     }
     limit_cases(cases_.size() + shapes.size());
-    cases_.insert(cases_.end(), shapes.begin(), shapes.end());
+    cases_.append_range(shapes);
   }
 
   void add_ceiling(const Case& work) {

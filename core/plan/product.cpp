@@ -10,8 +10,8 @@ namespace gpubench {
 namespace {
 
 template <class T>
-std::vector<T> given_or(const Choice<T>& choice, std::vector<T> fallback) {
-  return choice.given ? choice.values : std::move(fallback);
+std::vector<T> given_or(const Choice<T>& choice, const std::vector<T>& fallback) {
+  return choice.given ? choice.values : fallback;
 }
 
 /// The n that the user's files stand for. A strided array may end at its last element, or anywhere

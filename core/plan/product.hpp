@@ -22,7 +22,7 @@ class LeftOut {
 
 /// Replaces each case by one for each of its values.
 template <class Member, class ValuesOf>
-void vary_by(Cases& cases, Member Case::*member, const ValuesOf& values_of) {
+void vary_by(Cases& cases, Member Case::* member, const ValuesOf& values_of) {
   Cases varied;
   for (const Case& job : cases) {
     for (const auto& value : values_of(job)) varied.emplace_back(job).*member = value;
@@ -33,10 +33,9 @@ void vary_by(Cases& cases, Member Case::*member, const ValuesOf& values_of) {
 
 /// Without values, the cases stay as they are.
 template <class Member, class T>
-void vary(Cases& cases, Member Case::*member, const std::vector<T>& values) {
+void vary(Cases& cases, Member Case::* member, const std::vector<T>& values) {
   if (values.empty()) return;
-  vary_by(
-      cases, member, [&](const Case&) -> const auto& { return values; });
+  vary_by(cases, member, [&](const Case&) -> const auto& { return values; });
 }
 
 /// The product of the lists that bear on one op: its cases, before an implementation is chosen.

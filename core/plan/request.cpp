@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "core/limits.hpp"
@@ -49,7 +50,7 @@ Seconds parse_sleep(const std::string& text) {
 }
 
 std::vector<Extent> parse_extents(const std::string& text) {
-  if (text.find("..") == std::string::npos) return {parse_extent(text)};
+  if (!text.contains("..")) return {parse_extent(text)};
   std::vector<Extent> extents;
   for (const std::uint64_t x : parse_range(text, {1, limits::elements})) extents.push_back({x});
   return extents;
@@ -63,7 +64,7 @@ Choice<std::shared_ptr<const Permutation>> parse_permutations(const Options::Lis
     if (another_bit) {
       items.back() += "," + item;
     } else if (lower_case(item) == "all") {
-      items.insert(items.end(), permutation_names.begin(), permutation_names.end());
+      items.append_range(permutation_names);
     } else {
       items.push_back(item);
     }
@@ -116,14 +117,14 @@ Choice<const Api*> parse_apis(const Options& options, const Request& request,
     }
   }
   for (const Selector& selector : request.devices) {
-    if (selector.api == nullptr || std::ranges::count(choice.values, selector.api) > 0) continue;
+    if (selector.api == nullptr || std::ranges::contains(choice.values, selector.api)) continue;
     throw UsageError(fmt::format("--device: {} is on {}, which --backend or --kernel leaves out",
                                  in_quotes(selector.text), selector.api->name));
   }
   if (!choice.named && !request.devices.empty() &&
-      std::ranges::count(request.devices, nullptr, &Selector::api) == 0) {
+      !std::ranges::contains(request.devices, nullptr, &Selector::api)) {
     keep([&](const Api* api) {
-      return std::ranges::count(request.devices, api, &Selector::api) > 0;
+      return std::ranges::contains(request.devices, api, &Selector::api);
     });
   }
   if (std::ranges::none_of(choice.values, &Api::built)) {
@@ -134,7 +135,7 @@ Choice<const Api*> parse_apis(const Options& options, const Request& request,
 }
 
 Choice<const Op*> parse_ops(const Options& options, Mode mode) {
-  auto choice = parse_names("--op", options.op, std::vector(all_ops().begin(), all_ops().end()),
+  auto choice = parse_names("--op", options.op, std::ranges::to<std::vector>(all_ops()),
                             [](const Op* op) { return op->info().name; });
   if (!choice.given && mode == Mode::measure) {
     choice.values = {&op_named("copy"), &op_named("axpy"), &op_named("max_element")};
@@ -150,7 +151,7 @@ Choice<const Implementation*> parse_implementations(const Options& options,
   std::vector<const Implementation*> bearers;
   for (const Api& api : apis) {
     for (const Implementation& implementation : api.implementations) {
-      if (std::ranges::count(bearers, implementation.name, &Implementation::name) > 0) continue;
+      if (std::ranges::contains(bearers, implementation.name, &Implementation::name)) continue;
       bearers.push_back(&implementation);
     }
   }
@@ -165,7 +166,7 @@ Choice<const Implementation*> parse_implementations(const Options& options,
   }
   if (!choice.named) choice.values.clear();
   if (!options.kernel &&
-      std::ranges::count(choice.values, user_implementation, &Implementation::name) > 0) {
+      std::ranges::contains(choice.values, user_implementation, &Implementation::name)) {
     throw UsageError("--impl user needs --kernel FILE");
   }
   return choice;

@@ -36,9 +36,8 @@ bool matches(const std::string& key, std::size_t index, const Device& device) {
   }
   if (key == "all" || key == std::to_string(index)) return true;
   if (const auto kind = from_name<DeviceKind>(key)) return device.kind == kind;
-  return lower_case(device.name).find(key) != std::string::npos ||
-         lower_case(device.vendor).find(key) != std::string::npos || is_address_of(key, device) ||
-         is_uuid_of(key, device);
+  return lower_case(device.name).contains(key) || lower_case(device.vendor).contains(key) ||
+         is_address_of(key, device) || is_uuid_of(key, device);
 }
 
 /// The best device sorts first.

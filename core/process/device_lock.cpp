@@ -15,8 +15,7 @@ namespace {
 std::filesystem::path path_for(const Device& device) {
   std::string key =
       device.kind == DeviceKind::cpu ? "cpu" : device.pci.value_or(device.uuid.value_or(device.id));
-  std::ranges::replace_if(
-      key, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
+  std::ranges::replace_if(key, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
   return std::filesystem::temp_directory_path() / ("gpubench-" + key + ".lock");
 }
 

@@ -103,7 +103,7 @@ void Supervisor::execute(Run& run, Waiter& waiter, Observer& observer) {
   const std::vector<Offer> offers =
       list(waiter, std::max(request_.timeout.value_or(time_to_list), least_time_to_list));
   for (const Offer& offer : offers) {
-    run.problems.insert(run.problems.end(), offer.problems.begin(), offer.problems.end());
+    run.problems.append_range(offer.problems);
   }
   const Selection selection = select_devices(request_, offers);
   run.absent = selection.absent;

@@ -17,7 +17,7 @@ sigset_t signal_set(std::initializer_list<int> signals) {
 
 Waiter::Waiter(std::function<void()> on_idle) : on_idle_(std::move(on_idle)) {
   sigset_t stops = signal_set({SIGINT, SIGTERM});
-  struct sigaction hang_up {};
+  struct sigaction hang_up{};
   sigaction(SIGHUP, nullptr, &hang_up);
   if (hang_up.sa_handler != SIG_IGN) sigaddset(&stops, SIGHUP);  // It is ignored under nohup.
   signals_ = Descriptor(signalfd(-1, &stops, SFD_CLOEXEC | SFD_NONBLOCK));

@@ -1,6 +1,7 @@
 #include "core/report/collection.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "core/report/text.hpp"
@@ -53,7 +54,7 @@ Run merge(std::vector<SavedRun> files) {
     run = {};
   }
   all.host = hosts.size() == 1 ? *hosts.begin() : counted(hosts.size(), "host");
-  all.version = join(std::vector(versions.begin(), versions.end()), ", ");
+  all.version = join(std::ranges::to<std::vector>(versions), ", ");
   return all;
 }
 

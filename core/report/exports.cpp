@@ -11,9 +11,7 @@
 namespace gpubench {
 namespace {
 
-bool is_one_of(char letter, std::string_view letters) {
-  return letters.find(letter) != std::string_view::npos;
-}
+bool is_one_of(char letter, std::string_view letters) { return letters.contains(letter); }
 
 std::string markdown_text(std::string_view text) {
   std::string escaped;

@@ -119,6 +119,6 @@ void each_field(Is<Run> auto& run, auto& field) {
 
 template <class T>
 concept Record = Is<T, Device> || Is<T, Conditions> || Is<T, Answer> || Is<T, Mismatch> ||
-    Is<T, Times> || Is<T, Result> || Is<T, Problem> || Is<T, Run>;
+                 Is<T, Times> || Is<T, Result> || Is<T, Problem> || Is<T, Run>;
 
 }  // namespace gpubench

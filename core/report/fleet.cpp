@@ -74,7 +74,8 @@ void find_slow(std::vector<Finding>& findings, const FleetGates& gates, Fleet& f
                join(finding->row->warnings, "; ")},
               "; "));
   }
-  fleet.spreads.push_back({*median, votes.size(), *timed.front()->ratio, *timed.back()->ratio});
+  fleet.spreads.push_back(
+      {*median, votes.size(), timed.front()->ratio.value(), timed.back()->ratio.value()});
 }
 
 /// What half of the peers can do, all should.
@@ -110,7 +111,7 @@ void find_short_hosts(const std::string& model, const Peers& peers, Fleet& fleet
   for (const auto& entry : peers.members) {
     const Finding& member = entry.second;
     hosts[member.file->run.host].push_back(&member);
-    if (member.device->pci) ++slots[*member.device->pci];
+    if (const auto& pci = member.device->pci) ++slots[*pci];
   }
   std::erase_if(slots, [&](const auto& slot) { return 2 * slot.second < hosts.size(); });
   std::vector<std::size_t> counts;
@@ -141,7 +142,7 @@ void find_bare_hosts(std::span<const SavedRun> files, Fleet& fleet) {
       owners[fmt::format("{} on {}", device.kind ? name(*device.kind) : "device", device.backend)]
           .insert(file.run.host);
     }
-    if (std::ranges::count(file.run.results, Status::ok, &Result::status) > 0) {
+    if (std::ranges::contains(file.run.results, Status::ok, &Result::status)) {
       working.insert(file.run.host);
     }
   }
@@ -198,7 +199,7 @@ void conclude(const FleetGates& gates, Fleet& fleet) {
   if (gates.expect_hosts > fleet.hosts) {
     fleet.verdict.add(ExitStatus::gate_failed,
                       fmt::format("--expect-hosts {}: the files come from only {}",
-                                  *gates.expect_hosts, counted(fleet.hosts, "host")));
+                                  gates.expect_hosts.value(), counted(fleet.hosts, "host")));
   }
   if (gates.outliers &&
       std::ranges::none_of(fleet.spreads, [](const Spread& spread) { return spread.count > 1; })) {
@@ -220,7 +221,7 @@ Fleet survey(std::span<const SavedRun> files, const FleetGates& gates) {
     for (auto& entry : peers.cases) {
       find_slow(entry.second, gates, fleet);
       find_gaps(peers, entry.second);
-      std::ranges::move(entry.second, std::back_inserter(fleet.findings));
+      fleet.findings.append_range(entry.second);
     }
   }
   conclude(gates, fleet);

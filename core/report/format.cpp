@@ -19,7 +19,7 @@ std::string to_gbench(const Run& run) {
   for (const Line& line : sheet.lines) {
     const Times* times = own_times(*line.source);
     if (times == nullptr) continue;
-    const Times& wall = line.source->wall_s ? *line.source->wall_s : *times;
+    const Times& wall = line.source->wall_s ? line.source->wall_s.value() : *times;
     benchmarks.push_back(fmt::format(
         R"({{"name": {0}, "run_name": {0}, "run_type": "iteration", "iterations": {1}, )"
         R"("real_time": {2}, "cpu_time": {3}, "time_unit": "ns", {4}}})",

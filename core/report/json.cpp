@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -31,19 +32,21 @@ std::string encode_number(double value) {
 /// Fields are written in the order of their list, which a `Json` object would not keep.
 template <class T>
 std::string encode(const T& value) {
-  std::vector<std::string> parts;
   if constexpr (is_a<T, std::optional>) {
     return value ? encode(*value) : "null";
   } else if constexpr (is_a<T, std::variant>) {
     return std::visit([](const auto& held) { return encode(held); }, value);
   } else if constexpr (is_a<T, std::vector>) {
+    std::vector<std::string> parts;
     for (const auto& item : value) parts.push_back(encode(item));
     if (Record<typename T::value_type> && !parts.empty()) return "[\n" + join(parts, ",\n") + "\n]";
     return "[" + join(parts, ",") + "]";
   } else if constexpr (Is<T, Parameters>) {
+    std::vector<std::string> parts;
     for (const auto& [key, item] : value) parts.push_back(json_string(key) + ": " + encode(item));
     return "{" + join(parts, ", ") + "}";
   } else if constexpr (Record<T>) {
+    std::vector<std::string> parts;
     if (Is<T, Run>) parts.push_back(fmt::format("\"schema\": {}", result_schema));
     const auto field = [&](std::string_view key, const auto& member, Required = {}) {
       parts.push_back(fmt::format("\"{}\": {}", key, encode(member)));
@@ -259,8 +262,8 @@ std::string to_json(const Run& run) { return encode(run) + '\n'; }
 
 std::string to_json(std::span<const Device> devices, std::span<const Problem> problems) {
   return fmt::format("{{\"schema\": {},\n\"devices\": {},\n\"problems\": {}}}\n", result_schema,
-                     encode(std::vector(devices.begin(), devices.end())),
-                     encode(std::vector(problems.begin(), problems.end())));
+                     encode(std::ranges::to<std::vector>(devices)),
+                     encode(std::ranges::to<std::vector>(problems)));
 }
 
 Run parse_run(std::string_view text) {

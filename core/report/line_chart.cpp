@@ -67,7 +67,7 @@ Axes axes_for(std::span<const Series> all) {
       axes.first = std::min(axes.first, std::log2(n));
       axes.last = std::max(axes.last, std::log2(n));
       const std::optional<double>& peak = series.device->peak_bytes_per_s;
-      if (row->peak_fraction && peak > 0.0 && std::isfinite(*peak)) axes.peaks.insert(*peak);
+      if (row->peak_fraction && peak && *peak > 0 && std::isfinite(*peak)) axes.peaks.insert(*peak);
     }
   }
   axes.clock = common_clock(rows);
@@ -173,7 +173,7 @@ std::string bandwidth_section(const std::vector<Ranked>& rows) {
     Series& series = works[{arrival(work), work}][row.device + ' ' + impl_label(row)];
     series.device = entry.device;
     series.impl = impl_label(row);
-    series.points[*row.n] = &row;
+    series.points[row.n.value()] = &row;
   }
   std::string figures;
   for (const auto& [work, by_label] : works) {

@@ -95,7 +95,7 @@ Partners pair_rows(const Run& base, const Run& other, bool for_gate) {
   std::set<const Device*> taken;
   // A card that is in both runs chooses before one that is new.
   std::vector<Device> choosers = other.devices;
-  std::stable_partition(choosers.begin(), choosers.end(), [&](const Device& device) {
+  std::ranges::stable_partition(choosers, [&](const Device& device) {
     return std::ranges::any_of(base.devices,
                                [&](const Device& old) { return same_card(old, device); });
   });

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <set>
+#include <utility>
 
 #include "core/report/ranking.hpp"
 #include "core/report/work.hpp"
@@ -168,7 +169,7 @@ struct Tally {
   std::array<std::size_t, names_of(Status{}).size()> counts{};
 
   [[nodiscard]] std::size_t of(Status status) const {
-    return counts.at(static_cast<std::size_t>(status));
+    return counts.at(std::to_underlying(status));
   }
 };
 

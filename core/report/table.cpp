@@ -48,7 +48,7 @@ struct Layout {
   std::string_view between = gap;
 
   [[nodiscard]] bool fits() const {
-    return std::accumulate(widths.begin(), widths.end(), between.size() * widths.size()) <=
+    return std::ranges::fold_left(widths, between.size() * widths.size(), std::plus{}) <=
            page_width + between.size();
   }
 };
@@ -128,8 +128,11 @@ std::string row_text(const Line& line, Texts laid, Footnotes& footnotes) {
   }
   std::string left_over;
   for (const std::string& words : {marks, printable(join(line.remarks, ", "))}) {
-    std::string& place = width_of(join({laid[0], words}, gap)) <= page_width ? laid[0] : left_over;
-    place = join({place, words}, gap);
+    if (const std::string longer = join({laid[0], words}, gap); width_of(longer) <= page_width) {
+      laid[0] = longer;
+    } else {
+      left_over = join({left_over, words}, gap);
+    }
   }
   if (line.command) beneath += indent + "reproduce: " + printable(*line.command) + '\n';
   return join(laid, "\n") + '\n' + paragraph(indent, left_over) + beneath;

@@ -31,7 +31,7 @@ std::string printable(std::string_view text) {
       shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
       next = text.data() + 1;
     } else {
-      shown.append(text.data(), next);
+      shown.append(text.begin(), text.begin() + (next - text.data()));
     }
     text.remove_prefix(static_cast<std::size_t>(next - text.data()));
   }
@@ -41,7 +41,7 @@ std::string printable(std::string_view text) {
 std::string markup(std::string_view text) {
   std::string escaped;
   for (const char letter : printable(text)) {
-    if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
+    if (!std::string_view("&<>\"'").contains(letter)) {
       escaped += letter;
     } else {
       escaped += fmt::format("&#{};", static_cast<int>(letter));

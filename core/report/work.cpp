@@ -36,7 +36,7 @@ std::string op_label(const Result& row) {
     if (!shapes_implementation(key)) parts.push_back(parameter_label(key, value));
   }
   if (row.pattern && row.pattern != Pattern::random) parts.emplace_back(name(*row.pattern));
-  if (row.seed.value_or(1) != 1) parts.push_back(fmt::format("seed={}", *row.seed));
+  if (row.seed && *row.seed != 1) parts.push_back(fmt::format("seed={}", *row.seed));
   if (row.cache == Cache::warm) parts.emplace_back("warm");
   return join(parts, " ");
 }

@@ -50,7 +50,8 @@ Outcome Cli::shell(const std::string& command) const {
       "cd " + shell_word(path("")) + " && PATH=" + shell_word(GPUBENCH_BINARY_DIR) + ":$PATH";
   for (const auto& [name, value] : variables_) line += " " + name + "=" + shell_word(value);
   line += " timeout -s KILL 120 bash -c " + shell_word(command) + " </dev/null >../out 2>../err";
-  const int status = std::system(line.c_str());  // NOLINT(cert-env33-c): a shell is the point.
+  // NOLINTNEXTLINE(bugprone-command-processor): a shell is the point.
+  const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read("../out"),
           read("../err")};
 }
@@ -64,8 +65,7 @@ Run Cli::results(const std::string& arguments, int status) const {
 void Cli::expect_refusal(const std::string& arguments, const std::string& cause) const {
   const Outcome outcome = run(arguments);
   EXPECT_TRUE(outcome.status == 2 && outcome.out.empty() &&
-              std::ranges::count(outcome.err, '\n') == 1 &&
-              outcome.err.find(cause) != std::string::npos)
+              std::ranges::count(outcome.err, '\n') == 1 && outcome.err.contains(cause))
       << arguments << " should be refused with: " << cause << outcome;
 }
 

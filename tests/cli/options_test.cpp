@@ -82,7 +82,7 @@ TEST_F(CommandLine, NeverFallsBackFromWhatIsAbsent) {
 }
 
 TEST_F(CommandLine, ListSaysWhyCudaHasNoDevice) {
-  if (run("--version").out.find("cuda") == std::string::npos) GTEST_SKIP() << "built without CUDA";
+  if (!run("--version").out.contains("cuda")) GTEST_SKIP() << "built without CUDA";
   set_variable("LD_LIBRARY_PATH", DEVICELESS_CUDA_DIR);
   set_variable("CUDA_VISIBLE_DEVICES", "");
   const std::map<std::string, std::string> causes{

@@ -36,7 +36,7 @@ TEST_F(Reports, OpenAFileOfSchemaOneInEveryFormat) {
   const gpubench::Run old = results("report old.json");
   ASSERT_EQ(old.results.size(), 16);
   EXPECT_EQ(old.results[0].bytes, 32768);
-  EXPECT_EQ(old.results[0].wall_s->median, 6.1407e-05);
+  EXPECT_EQ(old.results[0].wall_s.value().median, 6.1407e-05);
   for (const Format format : all_values<Format>()) {
     expect(fmt::format("gpubench report old.json --format {}", name(format)), 0, "max_element");
   }

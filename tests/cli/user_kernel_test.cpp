@@ -24,12 +24,14 @@ class UserKernels : public Cli {
 };
 
 class OpenClKernels : public UserKernels {
+ protected:
   void SetUp() override {
     if (!has_device("opencl")) GTEST_SKIP() << "no OpenCL device";
   }
 };
 
 class CudaKernels : public UserKernels {
+ protected:
   void SetUp() override {
     if (!has_device("cuda")) GTEST_SKIP() << "no CUDA device";
   }

@@ -12,7 +12,7 @@ std::vector<Target> targets() {
   for (const Api& api : all_apis()) {
     const std::vector<Device> devices = api.discover().devices;
     for (std::size_t i = 0; i < devices.size(); ++i) all.push_back({&api, i, devices[i]});
-    if (!api.has_threads && std::ranges::count(devices, DeviceKind::gpu, &Device::kind) == 0) {
+    if (!api.has_threads && !std::ranges::contains(devices, DeviceKind::gpu, &Device::kind)) {
       all.push_back({&api, 0, std::nullopt});
     }
   }

@@ -68,7 +68,7 @@ class FaultyDriver : public Cli {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       EXPECT_EQ(rows[i].status == Status::ok, !rows[i].reason) << outcome;
       if (rows[i].status != Status::ok || !clean.at(i).answer) continue;
-      EXPECT_EQ(rows[i].answer.value().index, clean[i].answer->index);
+      EXPECT_EQ(rows[i].answer.value().index, clean[i].answer.value().index);
     }
   }
 };

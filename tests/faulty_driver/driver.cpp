@@ -185,7 +185,7 @@ bool is_faulty(const char* name) {
   std::string line(name);
   line.resize(line_bytes - 1, ' ');
   std::ofstream log(setting("FAULT_LOG"), std::ios::app);
-  log << line << std::endl;
+  log << line << '\n' << std::flush;
   const std::size_t place = static_cast<std::size_t>(log.tellp()) / line_bytes;
   const std::size_t first = number("FAULT_FIRST").value_or(1);
   return place >= first && place - first < number("FAULT_COUNT").value_or(1);
@@ -212,7 +212,7 @@ struct Hook<member, Return (*)(Arguments...)> {
     }
     const auto code = static_cast<cl_int>(number("FAULT_CODE").value_or(-CL_OUT_OF_RESOURCES));
     if (action != "print") return fail<Return>(-code, arguments...);
-    std::cout << "the driver chatters" << std::endl;
+    std::cout << "the driver chatters\n" << std::flush;
     return (driver.limited.*member)(arguments...);
   }
 };

@@ -13,7 +13,7 @@ void file(std::string_view bytes) {
   require(header.count <= (bytes.size() - header.data_offset) / size_of(header.type));
   std::vector<bool> seen(header.count);
   for (std::uint64_t i = 0; i < header.count; ++i) seen.at(stored_index(header, i)) = true;
-  require(std::ranges::count(seen, false) == 0);
+  require(!std::ranges::contains(seen, false));
 }
 
 /// Mutations seldom keep a header's length right, so this puts a true one before the input.

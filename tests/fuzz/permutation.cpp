@@ -19,7 +19,7 @@ void matrix_file(std::string_view text) { require_invertible(parse_matrix(text))
 
 void option(std::string_view text) {
   // Any other word is a path, which must not lead out of the working directory.
-  if (text.find('/') != std::string_view::npos) return;
+  if (text.contains('/')) return;
   const Permutation permutation = parse_permutation(std::string(text));
   const std::size_t bits =
       permutation.matrix ? permutation.matrix->size() : text.size() % (limits::index_bits + 1);

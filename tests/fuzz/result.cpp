@@ -9,7 +9,7 @@ namespace {
 void file(std::string_view text) {
   const Run parsed = parse_run(text);
   for (const Result& row : parsed.results) {
-    require(std::ranges::count(parsed.devices, row.device, &Device::id) > 0);
+    require(std::ranges::contains(parsed.devices, row.device, &Device::id));
     for (const auto& times : {row.wall_s, row.device_s}) {
       require(!times || (row.status == Status::ok && times->median > 0));
     }

@@ -56,7 +56,8 @@ inline Result on_wall_clock(Result row) {
 inline Result ended_as(Status status, Result row) {
   row.status = status;
   row.reason = "the reason";
-  row.wall_s = row.device_s = std::nullopt;
+  row.wall_s.reset();
+  row.device_s.reset();
   row.bytes_per_s = row.peak_fraction = std::nullopt;
   row.clock.reset();
   return row;

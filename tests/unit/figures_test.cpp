@@ -92,7 +92,7 @@ TEST(Figures, HostPagesAreWrittenBeforeATransfer) {
     bool untouched = false;
     const auto transfer = [&](const Task& task) {
       for (const std::size_t array : {0U, 1U}) {
-        untouched = untouched || std::ranges::count(floats_of(task, array), 0.0F) > 0;
+        untouched = untouched || std::ranges::contains(floats_of(task, array), 0.0F);
       }
       return copy(task);
     };

@@ -33,10 +33,10 @@ TEST(Json, KeepsEveryValueExactly) {
        {Value{UINT64_MAX}, Value{INT64_MIN + 1}, Value{2.0}, Value{-HUGE_VAL}}) {
     row.answer = Answer{UINT64_MAX - 1, value};
     const auto back = from_json_line<Result>(to_json_line(row));
-    EXPECT_EQ(back.answer->value, value);
-    EXPECT_EQ(back.answer->index, UINT64_MAX - 1);
+    EXPECT_EQ(back.answer.value().value, value);
+    EXPECT_EQ(back.answer.value().index, UINT64_MAX - 1);
     EXPECT_EQ(back.params, row.params);
-    EXPECT_EQ(back.wall_s->samples, row.wall_s->samples);
+    EXPECT_EQ(back.wall_s.value().samples, row.wall_s.value().samples);
     EXPECT_EQ(to_json_line(back), to_json_line(row));
   }
 }
@@ -47,7 +47,7 @@ TEST(Json, WritesNonFiniteValuesAsStringsAndReplacesStrayBytes) {
   row.reason = "a\xFF\nb";
   const std::string line = to_json_line(row);
   EXPECT_THAT(line, AllOf(HasSubstr(R"("value": "nan")"), HasSubstr(R"("a\ufffd\nb")")));
-  EXPECT_TRUE(std::isnan(std::get<double>(from_json_line<Result>(line).answer->value)));
+  EXPECT_TRUE(std::isnan(std::get<double>(from_json_line<Result>(line).answer.value().value)));
 }
 
 TEST(Json, NamesThePlaceOfAFault) {
@@ -89,8 +89,8 @@ TEST(Table, ShowsTheTailOfALaunchAndNoSize) {
   launch.type.reset();
   launch.n = launch.bytes = std::nullopt;
   launch.bytes_per_s = launch.peak_fraction = std::nullopt;
-  launch.wall_s->p95 = 9e-6;
-  launch.wall_s->p99 = 12e-6;
+  launch.wall_s.value().p95 = 9e-6;
+  launch.wall_s.value().p99 = 12e-6;
   EXPECT_THAT(table_of({launch}), ContainsRegex("op +impl +time +noise +p95 +p99 +verdict\n"
                                                 "launch +sync +8.000 us .* 9.000 us +12.00 us"));
 }
@@ -145,7 +145,7 @@ TEST(Formats, KeepHostileTextAsText) {
   row.params["kernel"] = hostile;
   row.warnings = {hostile};
   Result larger = row;
-  larger.n = *row.n * 2;
+  larger.n = row.n.value() * 2;
   const gpubench::Run run = run_of({row, larger}, {device});
   for (const Format format : all_values<Format>()) {
     EXPECT_EQ(render(run, format).find_first_of("\x1b\x9B\xFF"), std::string::npos) << name(format);

@@ -211,7 +211,10 @@ TEST(Fleet, GivesEachDeviceOneVote) {
 
 TEST(Fleet, NamesAHostThatWasOnlyChecked) {
   gpubench::Run checked = host_of("n2", {100, 100});
-  for (Result& row : checked.results) row.wall_s = row.device_s = std::nullopt;
+  for (Result& row : checked.results) {
+    row.wall_s.reset();
+    row.device_s.reset();
+  }
   expect(fleet_of({host_of("n1", {100, 100}), checked}), fails, "missing on 1 host: n2");
 }
 

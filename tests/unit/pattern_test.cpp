@@ -31,12 +31,12 @@ TEST(Pattern, GivesTheSameDataHoweverItIsAskedFor) {
       Bytes pieces;
       for (std::uint64_t first = 0, count = 0; first < n; first += count) {
         count = std::min(n - first, random() % 40);
-        std::ranges::copy(bytes_of(*source, first, count), std::back_inserter(pieces));
+        pieces.append_range(bytes_of(*source, first, count));
       }
       EXPECT_TRUE(pieces == whole);
 
       std::vector<std::uint64_t> indices(n);
-      std::iota(indices.begin(), indices.end(), 0);
+      std::ranges::iota(indices, 0);
       Bytes gathered(whole.size());
       source->gather(indices, gathered);
       EXPECT_TRUE(gathered == whole);

@@ -143,7 +143,7 @@ float pairwise_sum(std::span<const float> terms) {
 TEST(DotReference, AcceptsEveryOrderOfAdding) {
   for (const Pattern pattern : all_values<Pattern>()) {
     for (const std::uint64_t n : {1U, 2U, 3U, 5U, 144U, 1025U, 70'001U}) {
-      for (std::uint64_t seed = 1; seed <= (n < 10 ? 300 : 2); ++seed) {
+      for (std::uint64_t seed = 1; seed <= (n < 10 ? 300U : 2U); ++seed) {
         SCOPED_TRACE(testing::Message() << name(pattern) << ", n " << n << ", seed " << seed);
         Case job = case_of("dot", Type::f32, n);
         job.pattern = pattern;

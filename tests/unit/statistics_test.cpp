@@ -3,15 +3,15 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <numeric>
 #include <random>
+#include <ranges>
 
 namespace gpubench {
 namespace {
 
 TEST(Statistics, BoundsTheMedianByTheTabulatedRanks) {
   std::vector<double> samples(100);
-  std::iota(samples.rbegin(), samples.rend(), 1.0);
+  std::ranges::copy(std::views::iota(1, 101), samples.rbegin());
   const Times times = summarise(samples);
   EXPECT_EQ(times.median, 50.5);
   EXPECT_EQ(times.low, 40);

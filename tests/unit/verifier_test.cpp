@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "tests/support/cases.hpp"
 #include "tests/support/fake_backend.hpp"
@@ -150,7 +151,7 @@ TEST_P(Verdict, ReturningTheLastTieIsWrong) {
   const Result right = run(job, max_element);
   const Result row = run(job, [](const Task& task) {
     const std::span<const float> x = floats_of(task, 0);
-    const auto last = std::max_element(x.rbegin(), x.rend());
+    const auto last = std::ranges::max_element(std::views::reverse(x));
     return Answer{x.rend() - last - 1, to_value(*last)};
   });
   EXPECT_EQ(expect_wrong(row, "the index", std::nullopt).expected,
