@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
+#include "backends/portable/caching.hpp"
 #include "backends/portable/dialect.hpp"
 #include "backends/portable/shapes.hpp"
 #include "core/error.hpp"
-#include "core/measure/sweep.hpp"
+#include "core/op.hpp"
 
 namespace gpubench::portable {
 namespace {
@@ -23,7 +24,7 @@ std::uint64_t packed_items(std::uint64_t n, std::size_t in_bytes, std::size_t ou
   return n / elements_a_run * run + n % elements_a_run;
 }
 
-Call map_with(const Task& task, Style style, bool bypass_cache) {
+Call map_with(const Task& task, Style style, const Caching& caching) {
   const Case& job = task.job;
   const OpInfo& op = job.op->info();
   Backend& backend = task.backend;
@@ -40,8 +41,8 @@ Call map_with(const Task& task, Style style, bool bypass_cache) {
     if (job.stride != Stride{}) return kernel->bind(x, y, job.n, alpha, job.stride.x, job.stride.y);
     kernel->bind(x, y, *task.arrays.back(), job.n, alpha);
     if (style != Style::tuned) return;
-    kernel->set(5, std::uint32_t{bypass_cache});
-    kernel->set(6, static_cast<std::uint32_t>(input_count(*job.op)));
+    kernel->set(5, std::uint32_t{caching.bypass});
+    kernel->set(6, caching.prefetched_inputs);
     items = packed_items(job.n, size_of(in), size_of(out), backend.traits().serial);
   });
 
@@ -59,27 +60,9 @@ Call map_with(const Task& task, Style style, bool bypass_cache) {
 
 }  // namespace
 
-// A store that bypasses the cache saves reading the line first. It loses where the line was read
-// anyway, or could have stayed.
-bool bypasses_cache(const Task& task) {
-  return task.job.op->arrays(task.job).back().role == Role::output &&
-         footprint_of(task.job).bytes >
-             task.backend.device().cache_bytes.value_or(assumed_cache_bytes);
-}
-
 Call map(const Task& task, Style style) {
-  const bool bypass = bypasses_cache(task);
-  Call call = map_with(task, style, bypass);
-  if (style != Style::tuned || !task.backend.traits().serial ||
-      task.job.op->arrays(task.job).back().role != Role::output) {
-    return call;
-  }
-  // Processors differ on where bypassing starts to pay, so the other way gets a trial.
-  call.alternatives.push_back(map_with(task, style, !bypass));
-  call.alternatives.back().alternatives.clear();
-  call.alternatives.back().chosen["bypass_cache"] = !bypass;
-  call.chosen["bypass_cache"] = bypass;
-  return call;
+  if (style != Style::tuned || task.job.stride != Stride{}) return map_with(task, style, {});
+  return call_for_caching(task, [&](const Caching& way) { return map_with(task, style, way); });
 }
 
 }  // namespace gpubench::portable

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "backends/portable/caching.hpp"
 #include "backends/portable/host_dialect.hpp"
 #include "backends/portable/permute_plan.hpp"
 #include "backends/portable/shapes.hpp"

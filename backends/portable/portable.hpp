@@ -23,7 +23,4 @@ Call permute_tuned(const Task& task);
 Call transfer(const Task& task);
 Call sleep(const Task& task);
 
-/// Whether a core should write this case's output past its cache.
-bool bypasses_cache(const Task& task);
-
 }  // namespace gpubench::portable

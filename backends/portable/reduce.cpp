@@ -1,3 +1,4 @@
+#include "backends/portable/caching.hpp"
 #include "backends/portable/dialect.hpp"
 #include "backends/portable/modules.hpp"
 #include "backends/portable/poll.hpp"
@@ -13,20 +14,25 @@ constexpr std::uint64_t message_bytes = 16;
 /// For more, a second kernel is quicker than the host.
 constexpr std::uint64_t most_messages = 2048;
 
+std::string_view entry_for(Style style) {
+  return style == Style::tuned ? "reduce_packs" : "reduce_elements";
+}
+
 /// A reduction in one launch shape, from the launch to the answer on the host.
 class Reduction {
  public:
-  Reduction(const Task& task, std::string_view entry, const Shape& shape)
+  Reduction(const Task& task, Style style, const Shape& shape, const Caching& caching)
       : backend_(task.backend), fold_(fold_for(task.job.op->info().name, task.job.type)) {
     const Case& job = task.job;
     const auto add_pass = [&](std::string_view name) -> Pass& {
       return passes_.emplace_back(Pass{backend_.load({job.op->info().name, name, job.type})});
     };
-    Pass& first = add_pass(entry);
+    Pass& first = add_pass(entry_for(style));
     first.shape = shape;
     first.kernel->set(2, *task.arrays.front());
     first.kernel->set(3, *task.arrays.back());
     first.kernel->set(4, job.n);
+    if (style == Style::tuned) first.kernel->set(5, caching.prefetched_inputs);
 
     if (const std::uint64_t count = shape.grid.x; count > most_messages) {
       between_ = backend_.alloc(count * message_bytes, Memory::device);
@@ -92,13 +98,11 @@ class Reduction {
   std::optional<Answer> answer_;
 };
 
-}  // namespace
-
-Call reduce(const Task& task, Style style) {
+Call reduce_with(const Task& task, Style style, const Caching& caching) {
   const Case& job = task.job;
   const std::string_view op = job.op->info().name;
   const Traits& device = task.backend.traits();
-  const std::string_view entry = style == Style::tuned ? "reduce_packs" : "reduce_elements";
+  const std::string_view entry = entry_for(style);
   const std::size_t size = size_of(job.type);
   const Fold fold = fold_for(op, job.type);
   const unsigned packs = device.serial ? 1 : fold.gpu_loads;
@@ -109,11 +113,18 @@ Call reduce(const Task& task, Style style) {
                                         task.backend.load({op, entry, job.type})->max_block()),
                   .persistent = true};
   return call_for_shapes(shapes_for(job, device, style, work), [&](const Shape& shape) {
-    const auto reduction = std::make_shared<Reduction>(task, entry, shape);
+    const auto reduction = std::make_shared<Reduction>(task, style, shape, caching);
     return Call{.start = [reduction] { reduction->start(); },
                 .wait = [reduction] { reduction->wait(); },
                 .answer = [reduction] { return reduction->answer(); }};
   });
+}
+
+}  // namespace
+
+Call reduce(const Task& task, Style style) {
+  if (style != Style::tuned) return reduce_with(task, style, {});
+  return call_for_caching(task, [&](const Caching& way) { return reduce_with(task, style, way); });
 }
 
 }  // namespace gpubench::portable

@@ -60,11 +60,13 @@ FUNCTION Pack load_pack(GLOBAL const In* array, u64 index) {
   return pack;
 }
 
-/// A core's own prefetcher stops at the end of each page, so this asks for the pack a page on.
-FUNCTION void look_ahead(GLOBAL const In* array, u64 index) {
+/// Asks for the pack a page on, where a core's own prefetcher stops, in the first `inputs` arrays.
+FUNCTION void look_ahead(GLOBAL const In* x, GLOBAL const In* y, u64 index, u32 inputs) {
 #if SERIAL
-  GLOBAL const u8* const pack = (GLOBAL const u8*)(array + index * LANES);
-  for (u32 at = 0; at < LANES * sizeof(In); at += 64) prefetch_line(pack + 4096 + at);
+  for (u32 input = 0; input < inputs; ++input) {
+    GLOBAL const u8* const pack = (GLOBAL const u8*)((input == 0 ? x : y) + index * LANES);
+    for (u32 at = 0; at < LANES * sizeof(In); at += 64) prefetch_line(pack + 4096 + at);
+  }
 #endif
 }
 

@@ -36,7 +36,7 @@ FUNCTION void map_pack(Pack xs, Pack ys, GLOBAL Out* out, u64 index, Out alpha, 
 /// An item is PACKS packs, which lie a run apart so that neighbouring threads still read
 /// neighbouring memory. Each element left over is one more item, so an odd size costs no more.
 KERNEL map_packs(GLOBAL const In* x, GLOBAL const In* y, GLOBAL Out* out, u64 n, Out alpha,
-                 u32 bypass_cache, u32 inputs) {
+                 u32 bypass_cache, u32 prefetched_inputs) {
   const u64 run = PACKS > 1 ? 32 : 1;
   const u64 whole_items = n / (run * PACKS * LANES) * run;
   const u64 done = whole_items * PACKS * LANES;
@@ -45,8 +45,7 @@ KERNEL map_packs(GLOBAL const In* x, GLOBAL const In* y, GLOBAL Out* out, u64 n,
   NO_UNROLL
   for (; item < range.end && item < whole_items; item += range.step) {
     const u64 first = item / run * run * PACKS + item % run;
-    if (inputs > 0) look_ahead(x, first);
-    if (inputs > 1) look_ahead(y, first);
+    look_ahead(x, y, first, prefetched_inputs);
     Pack xs[PACKS];
     Pack ys[PACKS];
     UNROLL

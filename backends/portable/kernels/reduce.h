@@ -34,8 +34,6 @@ FUNCTION void send(Partial own, LOCAL Partial* shared, GLOBAL Bits16* messages, 
 /// Starts all the loads of a round before it uses one. Only a thread's last round may be short.
 FUNCTION void take_round(Running* running, GLOBAL const In* x, GLOBAL const In* y, Range round,
                          bool whole) {
-  look_ahead(x, round.first);
-  if (y != x) look_ahead(y, round.first);
   Pack xs[loads_in_flight];
   Pack ys[loads_in_flight];
   UNROLL
@@ -51,8 +49,8 @@ FUNCTION void take_round(Running* running, GLOBAL const In* x, GLOBAL const In* 
   }
 }
 
-KERNEL reduce_packs(GLOBAL Bits16* messages, u32 tag, GLOBAL const In* x, GLOBAL const In* y,
-                    u64 n) {
+KERNEL reduce_packs(GLOBAL Bits16* messages, u32 tag, GLOBAL const In* x, GLOBAL const In* y, u64 n,
+                    u32 prefetched_inputs) {
   SHARED Partial shared[most_threads];
   // The last threads have the fewest packs, so they take the elements left over.
   Partial own = nothing();
@@ -73,6 +71,7 @@ KERNEL reduce_packs(GLOBAL Bits16* messages, u32 tag, GLOBAL const In* x, GLOBAL
     NO_UNROLL
     for (; range.first + (loads_in_flight - 1) * range.step < range.end;
          range.first += between_rounds) {
+      look_ahead(x, y, range.first, prefetched_inputs);
       take_round(&running, x, y, range, true);
     }
     take_round(&running, x, y, range, false);
