@@ -32,6 +32,12 @@ endmacro()
 
 # Adds one source a module to `target`, with the entry points whose keyword matches `keywords`.
 function(gpubench_compile_modules target backend extension keywords options)
+  # Headers take longer than most modules, so several are compiled together.
+  add_library(${target}_modules OBJECT)
+  set_target_properties(${target}_modules PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
+  target_compile_options(${target}_modules PRIVATE "${options}")
+  target_link_libraries(${target}_modules PRIVATE gpubench_portable)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_modules>)
   foreach(file IN LISTS module_files)
     read_module(${file})
     string(REGEX MATCHALL "\n(${keywords}) [a-z0-9_]+" entries "${source}")
@@ -44,8 +50,7 @@ function(gpubench_compile_modules target backend extension keywords options)
     endforeach()
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${module}_module.${extension})
     configure_file(${portable_dir}/module.in ${output} @ONLY)
-    target_sources(${target} PRIVATE ${output})
-    set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS "${options}")
+    target_sources(${target}_modules PRIVATE ${output})
     string(APPEND declarations "${backend}::Entry ${backend}_${module}(const KernelName&);\n")
     string(APPEND module_lookups
            "  if (name.module == \"${module}\") return dialect::${backend}_${module}(name);\n")
