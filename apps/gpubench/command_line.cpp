@@ -70,10 +70,11 @@ class CommandLine {
   CommandLine() {
     // Without CLI11's marks of type and repetition, each option fits one line.
     struct Plain : CLI::Formatter {
-      std::string make_option_opts(const CLI::Option* option) const override {
-        return option->get_expected_min() == 0 || option->get_positional()
-                   ? ""
-                   : " " + option->get_type_name();
+      std::string make_option(const CLI::Option* option, bool positional) const override {
+        const bool bare = positional || option->get_expected_min() == 0;
+        const std::string form =
+            option->get_name(positional, !positional) + (bare ? "" : " " + option->get_type_name());
+        return fmt::format("  {:21} {}\n", form, option->get_description());
       }
     };
     app_.formatter(std::make_shared<Plain>());
@@ -97,7 +98,14 @@ class CommandLine {
     try {
       app_.parse(Words(words.rbegin(), words.rend() - (words.empty() ? 0 : 1)));
     } catch (const CLI::CallForHelp&) {
-      return printing(std::string(trimmed(app_.help())) + "\n");
+      // As a footer, CLI11 would refill the examples like prose.
+      const std::vector<CLI::App*> named = app_.get_subcommands();
+      std::string text(trimmed(app_.help()));
+      if (const auto found = examples_.find(named.empty() ? &app_ : named.front());
+          found != examples_.end()) {
+        text += fmt::format("\n\nExamples:\n  {}", trimmed(found->second));
+      }
+      return printing(text + "\n");
     } catch (const CLI::CallForVersion&) {
       return printing(version_text());
     } catch (const CLI::ParseError& error) {
@@ -117,9 +125,8 @@ class CommandLine {
   /// Options that follow belong to this command.
   void begin(CLI::App* command, const std::string& examples) {
     command_ = command;
-    group_ = "Options";
+    group_ = command->get_help_ptr()->get_group();
     examples_[command] = examples;
-    command->footer("Examples:\n" + examples);
     command->add_flag_callback(
         "-v,--verbose", [this] { verbosity_ = console::Verbosity::verbose; }, "Log each step");
     command->add_flag_callback(
