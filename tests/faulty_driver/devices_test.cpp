@@ -107,7 +107,7 @@ TEST_F(FaultyDriver, AFailureOnOneDeviceSparesTheNext) {
   set_variable("POCL_DEVICES", "pthread pthread");
   inject("error", "clCreateContext", 1);
   const auto run = results(copies + "1,2 --device all", 5);
-  EXPECT_EQ(statuses(run), "error ok ok ok");
+  ASSERT_EQ(statuses(run), "error ok ok ok");
   EXPECT_EQ(run.results.back().device, "opencl:1");
 }
 

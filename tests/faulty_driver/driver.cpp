@@ -276,6 +276,9 @@ bool load_pocl() {
     return false;
   }
   install_hooks(*table);
+  // These two announce version 2 of cl_khr_icd, under which the loader would pass the table by.
+  table->clGetPlatformIDs = nullptr;
+  table->clUnloadCompiler = nullptr;
   return true;
 }
 
