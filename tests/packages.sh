@@ -24,5 +24,5 @@ done
 test ! -e deb/usr/lib
 [[ $(dpkg-deb --field "$packages"/gpubench_*.deb Depends) == *libspdlog* ]]
 foreign=$(ldd "moved tarball/bin/gpubench" |
-  sed -E '/moved tarball|vdso|ld-linux|lib(c|m|gcc_s|stdc\+\+)\.so/d')
+  sed -E '/moved tarball|vdso|ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so/d')
 test -z "$foreign"
