@@ -59,6 +59,12 @@ endif()
 # Most files spend a third of their time on these.
 set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <span>
                    <string> <variant> <vector> <fmt/format.h>)
+# Gives `target`, where it is built, the headers that `owner` precompiles.
+function(gpubench_reuse_headers target owner)
+  if(TARGET ${target} AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM ${owner})
+  endif()
+endfunction()
 
 add_subdirectory(core)
 add_subdirectory(backends)

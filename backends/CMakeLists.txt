@@ -2,13 +2,13 @@ add_library(gpubench_backends STATIC registry.cpp)
 add_subdirectory(portable)
 add_subdirectory(cpu)
 target_link_libraries(gpubench_backends PUBLIC gpubench_cpu)
-target_precompile_headers(gpubench_backends REUSE_FROM gpubench_portable)
+gpubench_reuse_headers(gpubench_backends gpubench_portable)
 
 # What CUDA and NVIDIA's OpenCL both learn from the driver. It needs no toolkit.
 file(GLOB nvidia_sources CONFIGURE_DEPENDS nvidia/*.cpp)
 add_library(gpubench_nvidia STATIC ${nvidia_sources})
 target_link_libraries(gpubench_nvidia PUBLIC gpubench_portable)
-target_precompile_headers(gpubench_nvidia REUSE_FROM gpubench_portable)
+gpubench_reuse_headers(gpubench_nvidia gpubench_portable)
 
 if(GPUBENCH_OPENCL STREQUAL AUTO)
   find_package(OpenCL 1.2)

@@ -8,4 +8,4 @@ add_custom_target(gpubench_version
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gpubench ${sources} ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 target_link_libraries(gpubench PRIVATE gpubench_backends CLI11::CLI11)
-target_precompile_headers(gpubench REUSE_FROM gpubench_portable)
+gpubench_reuse_headers(gpubench gpubench_portable)

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(gpubench_cpu STATIC ${sources})
 target_link_libraries(gpubench_cpu PUBLIC gpubench_portable)
-target_precompile_headers(gpubench_cpu REUSE_FROM gpubench_portable)
+gpubench_reuse_headers(gpubench_cpu gpubench_portable)
 set_source_files_properties(std.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
                                                SKIP_PRECOMPILE_HEADERS ON)
 

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
 add_library(gpubench_cuda STATIC ${sources})
 target_link_libraries(gpubench_cuda PUBLIC gpubench_nvidia CUDA::cudart_static)
-target_precompile_headers(gpubench_cuda REUSE_FROM gpubench_portable)
+gpubench_reuse_headers(gpubench_cuda gpubench_portable)
 list(JOIN gpubench_warnings "," host_warnings)
 set(nvcc_options -Xcompiler=${host_warnings} -Xcompiler=-O1 --expt-relaxed-constexpr)
 target_compile_options(gpubench_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")
