@@ -32,7 +32,9 @@ class Reduction {
     first.kernel->set(2, *task.arrays.front());
     first.kernel->set(3, *task.arrays.back());
     first.kernel->set(4, job.n);
-    if (style == Style::tuned) first.kernel->set(5, caching.prefetched_inputs);
+    if (style == Style::tuned && backend_.traits().serial) {
+      first.kernel->set(5, caching.prefetched_inputs);
+    }
 
     if (const std::uint64_t count = shape.grid.x; count > most_messages) {
       between_ = backend_.alloc(count * message_bytes, Memory::device);

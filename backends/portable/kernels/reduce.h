@@ -49,8 +49,12 @@ FUNCTION void take_round(Running* running, GLOBAL const In* x, GLOBAL const In* 
   }
 }
 
-KERNEL reduce_packs(GLOBAL Bits16* messages, u32 tag, GLOBAL const In* x, GLOBAL const In* y, u64 n,
-                    u32 prefetched_inputs) {
+KERNEL reduce_packs(GLOBAL Bits16* messages, u32 tag, GLOBAL const In* x, GLOBAL const In* y, u64 n
+#if SERIAL
+                    ,
+                    u32 prefetched_inputs
+#endif
+) {
   SHARED Partial shared[most_threads];
   // The last threads have the fewest packs, so they take the elements left over.
   Partial own = nothing();
@@ -71,7 +75,9 @@ KERNEL reduce_packs(GLOBAL Bits16* messages, u32 tag, GLOBAL const In* x, GLOBAL
     NO_UNROLL
     for (; range.first + (loads_in_flight - 1) * range.step < range.end;
          range.first += between_rounds) {
+#if SERIAL
       look_ahead(x, y, range.first, prefetched_inputs);
+#endif
       take_round(&running, x, y, range, true);
     }
     take_round(&running, x, y, range, false);
