@@ -22,7 +22,8 @@ missing_packages() {
 }
 
 # Installs what the given jobs lack. Where that cannot be done, the tools may still be there by
-# other means, such as a cluster's modules, so the build gets its chance.
+# other means, such as a cluster's modules, so the build gets its chance. No package is removed
+# to make room, unless on_conflict is --remove.
 install_packages() {
   command -v apt-get >/dev/null || return 0
   local missing as_root=()
@@ -32,7 +33,7 @@ install_packages() {
   say "installing with apt-get: ${missing[*]}"
   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q)
   "${apt[@]}" update || say "apt-get update failed; going on with the lists that are here"
-  "${apt[@]}" install --yes --no-install-recommends --no-remove "${missing[@]}" ||
+  "${apt[@]}" install --yes --no-install-recommends "${on_conflict:---no-remove}" "${missing[@]}" ||
     say "could not install them; trying without. As root: apt-get install ${missing[*]}"
 } >&2 </dev/null
 
