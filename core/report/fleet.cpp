@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "core/report/work.hpp"
@@ -221,7 +222,7 @@ Fleet survey(std::span<const SavedRun> files, const FleetGates& gates) {
     for (auto& entry : peers.cases) {
       find_slow(entry.second, gates, fleet);
       find_gaps(peers, entry.second);
-      fleet.findings.append_range(entry.second);
+      fleet.findings.append_range(std::views::as_rvalue(entry.second));
     }
   }
   conclude(gates, fleet);
