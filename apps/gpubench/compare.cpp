@@ -13,6 +13,7 @@ ExitStatus run_compare(const CompareOptions& options) {
   }
   const auto threshold = parse_option("--threshold", options.threshold, parse_percent);
   std::vector<SavedRun> files;
+  files.reserve(options.io.files.size());
   for (const std::string& path : options.io.files) files.push_back({path, read_run(path)});
   label_by_letter(files);
 

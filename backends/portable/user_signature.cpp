@@ -148,6 +148,7 @@ std::vector<Argument> match_arguments(const Signature& signature, const Case& jo
     return match(signature.parameters, job);
   } catch (const UsageError& cause) {
     std::vector<std::string> found;
+    found.reserve(signature.parameters.size());
     for (const Declared& parameter : signature.parameters) found.push_back(parameter.spelling);
     throw UsageError(
         fmt::format("the kernel in {} does not fit --op {}: {}\n"

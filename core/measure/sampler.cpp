@@ -48,9 +48,10 @@ Reading Sampler::on_device(const Call& call) const {
 }
 
 const Call& Sampler::fastest(const Call& call, Clock clock) const {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every answer is a part of `call`.
+  if (call.alternatives.empty()) return call;
   std::vector<const Call*> calls{&call};
   for (const Call& alternative : call.alternatives) calls.push_back(&alternative);
-  if (calls.size() == 1) return *calls.front();
   for (const Call* each : calls) apply(*each);
 
   // Taking turns spreads a passing disturbance over all of them.

@@ -1,5 +1,6 @@
+#include <algorithm>
+#include <functional>
 #include <limits>
-#include <numeric>
 
 #include "core/ops/map.hpp"
 #include "core/verify/blocks.hpp"

@@ -19,6 +19,7 @@ class Transfer final : public Op {
 
   [[nodiscard]] std::vector<Array> arrays(const Case& job) const override {
     std::vector<Array> arrays;
+    arrays.reserve(2 * directions_.size());
     for (std::size_t i = 0; i < directions_.size(); ++i) {
       arrays.push_back({i == 0 ? "x" : "y", job.type, job.n, Role::input,
                         directions_[i] == Direction::to_device});

@@ -50,6 +50,7 @@ auto standing(const Device& device) {
 /// What there is instead, or why there is nothing.
 std::string account_of(const Offer& offer) {
   std::vector<std::string> parts;
+  parts.reserve(offer.devices.size());
   for (const Device& device : offer.devices) {
     parts.push_back(fmt::format("{} is {}{}", device.id, device.name,
                                 device.unusable ? ", but " + *device.unusable : ""));

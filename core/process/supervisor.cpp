@@ -95,6 +95,7 @@ Supervisor::Supervisor(const Request& request, std::span<const Api* const> apis)
 
 std::vector<Offer> Supervisor::list(Waiter& waiter, Seconds limit) {
   std::vector<Offer> offers;
+  offers.reserve(workers_.size());
   for (Worker& worker : workers_) offers.push_back(worker.list(waiter, limit));
   return offers;
 }

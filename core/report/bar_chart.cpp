@@ -90,6 +90,7 @@ std::string figures_of(const std::vector<Ranked>& rows, bool moving_data, MakeBa
     const Case first = work.second.begin()->second;
     const Result& row = *first.front().row;
     std::vector<Bars> groups;
+    groups.reserve(work.second.size());
     for (const auto& entry : work.second) groups.push_back(bars_of(entry.second, bar_of));
     if (groups.size() > 1 || groups.front().bars.size() > 1) {
       html += figure(sizeless_label(row), bars_html(groups));

@@ -154,6 +154,7 @@ std::string json_members(const Line& line, std::span<const Heading> headings) {
 std::string to_json(const Document& document) {
   const Sheet& sheet = document.sheets.at(0);
   std::vector<std::string> rows;
+  rows.reserve(sheet.lines.size());
   for (const Line& line : sheet.lines)
     rows.push_back('{' + json_members(line, sheet.headings) + '}');
   return fmt::format("{{\"notes\": {},\n\"failures\": {},\n\"rows\": [\n{}\n]}}\n",

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <numeric>
+#include <functional>
 #include <set>
 
 #include "core/report/document.hpp"

@@ -1,5 +1,5 @@
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
-  message(FATAL_ERROR "GPUBENCH_FUZZ needs libFuzzer: configure with -DCMAKE_CXX_COMPILER=clang++")
+  message(FATAL_ERROR "GPUBENCH_FUZZ needs libFuzzer: build with Clang, as docs/fuzzing.md shows")
 endif()
 
 add_custom_target(fuzzers)
