@@ -38,11 +38,13 @@ std::string encode(const T& value) {
     return std::visit([](const auto& held) { return encode(held); }, value);
   } else if constexpr (is_a<T, std::vector>) {
     std::vector<std::string> parts;
+    parts.reserve(value.size());
     for (const auto& item : value) parts.push_back(encode(item));
     if (Record<typename T::value_type> && !parts.empty()) return "[\n" + join(parts, ",\n") + "\n]";
     return "[" + join(parts, ",") + "]";
   } else if constexpr (Is<T, Parameters>) {
     std::vector<std::string> parts;
+    parts.reserve(value.size());
     for (const auto& [key, item] : value) parts.push_back(json_string(key) + ": " + encode(item));
     return "{" + join(parts, ", ") + "}";
   } else if constexpr (Record<T>) {
