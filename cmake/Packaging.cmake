@@ -16,7 +16,7 @@ install(FILES ${PROJECT_BINARY_DIR}/gpubench.1.gz DESTINATION ${CMAKE_INSTALL_MA
 install(FILES ${PROJECT_BINARY_DIR}/gpubench.bash RENAME gpubench
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN .clang-tidy EXCLUDE)
 
 # Only the tarball takes these. The C and C++ runtimes stay the node's own, because its drivers are
 # loaded into the same process and may need newer ones than ours.

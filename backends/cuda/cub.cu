@@ -14,7 +14,7 @@ namespace {
 /// `algorithm(scratch, bytes, mailbox, stream)` is asked for its scratch space once, beforehand.
 template <class Algorithm>
 Call with_scratch(const Task& task, bool has_index, Algorithm algorithm) {
-  const cudaStream_t stream = backend_of(task).stream();
+  cudaStream_t stream = backend_of(task).stream();
   std::size_t needed = 0;
   check(algorithm(nullptr, needed, Mailbox{}, stream), "size CUB's scratch space");
   const std::shared_ptr<Buffer> scratch = task.backend.alloc(needed + 1, Memory::device);

@@ -11,9 +11,11 @@
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define BARRIER() __syncthreads()
+// NOLINTBEGIN(*-macro-to-enum): kernels test them with #if.
 #define SERIAL 0
 #define WARP 32
 #define TICKS_PER_SECOND 1000000000U
+// NOLINTEND(*-macro-to-enum)
 #define GPUBENCH_DIALECT                 \
   GPUBENCH_MODULE_TYPES                  \
   using InRaw = Raw<LANES * sizeof(In)>; \
@@ -46,7 +48,7 @@ __device__ inline void count_one(u32* counter) { atomicAdd(counter, 1U); }
 __device__ inline void stream_fence() {}
 
 __device__ inline u64 ticks() {
-  u64 nanoseconds = 0;
+  u64 nanoseconds = 0;  // NOLINT(misc-const-correctness): the assembly writes it.
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
   return nanoseconds;
 }

@@ -48,7 +48,7 @@ class Scratch {
 
 /// Runs `algorithm(policy, n)`, which synchronises only where it returns a value.
 template <class Algorithm>
-Call run(const Task& task, Algorithm algorithm) {
+Call run(const Task& task, const Algorithm& algorithm) {
   return {[algorithm, scratch = std::make_shared<Scratch>(task.backend),
            stream = backend_of(task).stream(), n = static_cast<std::ptrdiff_t>(task.job.n)] {
     try {
