@@ -3,10 +3,12 @@
 
 usage: targets.py PROGRAM FOLDER SECTION...
 
-The sections are streaming, types, latency, sizes, permute, launches and waits, which need an NVIDIA
-GPU on both APIs, and processors. Each run's JSON is saved in FOLDER,
-and one that is already there is not repeated.
+The sections are streaming, types, latency, sizes, permute, launches, waits and gate, which need an
+NVIDIA GPU on both APIs, and processors. Each run's JSON is saved in FOLDER, and one that is already
+there is not repeated.
 """
+import collections
+import csv
 import json
 import math
 import pathlib
@@ -196,6 +198,35 @@ def waits():
           ["options", "runs", "whole process, s", "last row's furthest median from the middle"], lines)
 
 
+def through_gate(title, base, files):
+    """A table's line for what `compare` makes of each file against the base."""
+    calls, found, failed = collections.Counter(), [], 0
+    for file in files:
+        gated = subprocess.run([PROGRAM, "compare", base, file, "--threshold", "5%", "--format", "csv"],
+                               capture_output=True, text=True)
+        failed += gated.returncode != 0
+        rows = [row for row in csv.DictReader(gated.stdout.splitlines()) if row["call"]]
+        calls.update(row["call"] for row in rows)
+        found += [float(row["ratio"]) for row in rows if row["ratio"]]
+    return [title, f"{failed} of {len(files)}", ", ".join(f"{n} {call}" for call, n in calls.most_common()),
+            f"{min(found):.3f} to {max(found):.3f}"]
+
+
+def gate():
+    def saved(name, options):
+        run(name, f"--backend cuda,opencl {options}")
+        return FOLDER / f"{name}.json"
+
+    base, *reruns = (saved(f"gate-{i}", f"--op {MAIN},sleep --n 2^24") for i in range(21))
+    longer = [saved(f"gate-longer-{i}", "--op sleep --duration 110us") for i in range(20)]
+    # Only rows of one case are partners, so the longer sleep is saved as the usual one.
+    for file in longer:
+        file.write_text(file.read_text().replace('"duration_s": 0.00011', '"duration_s": 0.0001'))
+    table("The gate at 5%", ["new file", "gates that fail", "rows", "ratios"],
+          [through_gate("copy, axpy and max_element at 2^24, and sleep, unchanged", base, reruns),
+           through_gate("sleep, 10% longer", saved("gate-sleep", "--op sleep --duration 100us"), longer)])
+
+
 def processors():
     """It takes the best OpenCL device, so hide any GPU from OpenCL."""
     # A shared host's bandwidth drifts, so the implementations take several short turns.
@@ -210,7 +241,7 @@ def processors():
 
 
 SECTIONS = {section.__name__: section
-            for section in (streaming, types, latency, sizes, permute, launches, waits, processors)}
+            for section in (streaming, types, latency, sizes, permute, launches, waits, gate, processors)}
 FOLDER.mkdir(parents=True, exist_ok=True)
 for wanted in sys.argv[3:]:
     SECTIONS[wanted]()
