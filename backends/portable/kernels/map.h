@@ -5,7 +5,7 @@ FUNCTION void map_one(GLOBAL const In* x, GLOBAL const In* y, GLOBAL Out* out, u
   out[i] = element(x[i], y[i], alpha);
 }
 
-// Intel's compiler for CPUs, which goes through SPIR, vectorises a map only when it is unrolled.
+// Intel's compiler for CPUs, which goes through SPIR, leaves these loops scalar and rolled.
 #ifdef __SPIR__
 #define EACH_RESULT(lane) \
   UNROLL                  \
