@@ -77,3 +77,12 @@ FUNCTION void look_ahead(GLOBAL const In* x, GLOBAL const In* y, u64 index, u32 
   UNROLL                \
   for (int lane = 0; lane < LANES; ++lane)
 #endif
+
+/// For a body in which no lane depends on another. Intel's compiler for CPUs, which goes through
+/// SPIR, leaves the loop scalar unless it is told so.
+#if SERIAL && defined(__SPIR__)
+#define EACH_LANE_APART(lane) \
+  _Pragma("clang loop vectorize(assume_safety) vectorize_width(8) unroll(disable)") EACH_LANE(lane)
+#else
+#define EACH_LANE_APART(lane) EACH_LANE(lane)
+#endif

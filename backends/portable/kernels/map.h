@@ -5,23 +5,14 @@ FUNCTION void map_one(GLOBAL const In* x, GLOBAL const In* y, GLOBAL Out* out, u
   out[i] = element(x[i], y[i], alpha);
 }
 
-// Intel's compiler for CPUs, which goes through SPIR, leaves these loops scalar and rolled.
-#ifdef __SPIR__
-#define EACH_RESULT(lane) \
-  UNROLL                  \
-  EACH_LANE(lane)
-#else
-#define EACH_RESULT(lane) EACH_LANE(lane)
-#endif
-
 FUNCTION void map_pack(Pack xs, Pack ys, GLOBAL Out* out, u64 index, Out alpha, u32 bypass_cache) {
 #if SERIAL
   Out results[LANES] __attribute__((aligned(64)));
-  EACH_RESULT(l) results[l] = element(xs.lane[l], ys.lane[l], alpha);
+  EACH_LANE_APART(l) results[l] = element(xs.lane[l], ys.lane[l], alpha);
   if (bypass_cache) {
     stream(out + index * LANES, results, sizeof results);
   } else {
-    EACH_RESULT(l) out[index * LANES + (u64)l] = results[l];
+    EACH_LANE_APART(l) out[index * LANES + (u64)l] = results[l];
   }
 #else
   union {

@@ -35,7 +35,7 @@ typedef struct {
 FUNCTION void begin(Running* running, u64 first_index) { EACH_LANE(l) running->sums[l] = 0; }
 
 FUNCTION void take(Running* running, Pack x, Pack y, u64 index) {
-  EACH_LANE(l) running->sums[l] += x.lane[l] * y.lane[l];
+  EACH_LANE_APART(l) running->sums[l] += x.lane[l] * y.lane[l];
 }
 
 FUNCTION Partial conclude(const Running* running) {
