@@ -36,6 +36,10 @@ typedef uint4 Bits16;
 #define prefetch_line(address) __builtin_prefetch((const void*)(size_t)(address))
 #define store_line(to, line) __builtin_nontemporal_store(line, to)
 #define stream_fence() __builtin_ia32_sfence()
+#elif SERIAL && defined(__clang__) && defined(__SPIR__)
+#define prefetch_line(address)
+#define store_line(to, line) __builtin_nontemporal_store(line, to)
+#define stream_fence() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #else
 #define prefetch_line(address)
 #define store_line(to, line) (*(to) = (line))
