@@ -231,7 +231,7 @@ def processors():
     """It takes the best OpenCL device, so hide any GPU from OpenCL."""
     # A shared host's bandwidth drifts, so the implementations take several short turns.
     turns = "--seed 1,2,3,4,5,6,7 --max-time 0.1s"
-    side_by_side("Without a GPU", ["CPU", "PoCL"],
+    side_by_side("Without a GPU", ["CPU", "OpenCL"],
                  [{**against_libraries("host-main", api, f"--op {MAIN} --n 2^24,2^24-3 {turns}"),
                    **against_libraries("host-stream", api, f"--op cast,{STREAM} --n 2^24 {turns}")}
                   for api in ("cpu", "opencl")])
