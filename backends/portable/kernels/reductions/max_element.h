@@ -83,8 +83,9 @@ FUNCTION InOrder top_of(Pack x) {
     const u32 words[4] = {x.raw.x, x.raw.y, x.raw.z, x.raw.w};
     u32 top = words[0];
     EACH_LANE(l) {
-      const u32 raised = words[l % 4] << (l / 4 * 8 * sizeof(In));
-      top = (IN_LOWEST == 0 ? raised > top : (i32)raised > (i32)top) ? raised : top;
+      const u32 raised = words[l % 4] << (sizeof(In) * 8 * (u32)(l / 4));
+      const bool higher = IN_LOWEST == 0 ? raised > top : (i32)raised > (i32)top;
+      top = higher ? raised : top;
     }
     return (InOrder)(top >> (32 - 8 * sizeof(In)) % 32);
   }
