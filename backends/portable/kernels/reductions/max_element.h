@@ -75,13 +75,31 @@ FUNCTION void begin(Running* running, u64 first_index) {
   *running = none;
 }
 
-FUNCTION void take(Running* running, Pack x, Pack y, u64 index) {
+FUNCTION InOrder top_of(Pack x) {
+#if !SERIAL
+  // A word orders as its highest lane does. Shifting each lane up there takes fewer instructions
+  // than taking it out, and with lanes this narrow a GPU has none to spare.
+  if (sizeof(In) < 4) {
+    const u32 words[4] = {x.raw.x, x.raw.y, x.raw.z, x.raw.w};
+    u32 top = words[0];
+    EACH_LANE(l) {
+      const u32 raised = words[l % 4] << (sizeof(In) * 8 * (u32)(l / 4));
+      const bool higher = IN_LOWEST == 0 ? raised > top : (i32)raised > (i32)top;
+      top = higher ? raised : top;
+    }
+    return (InOrder)(top >> (32 - 8 * sizeof(In)) % 32);
+  }
+#endif
   InOrder top = order(IN_LOWEST);
   EACH_LANE(l) {
     const InOrder lane = order(x.lane[l]);
     top = lane > top ? lane : top;
   }
-  const Running best = {x, index, level(top)};
+  return top;
+}
+
+FUNCTION void take(Running* running, Pack x, Pack y, u64 index) {
+  const Running best = {x, index, level(top_of(x))};
   if (best.top > running->top) *running = best;
 }
 
