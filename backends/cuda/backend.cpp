@@ -34,12 +34,6 @@ class PinnedBuffer final : public portable::HostBuffer {
   ~PinnedBuffer() override { cudaFreeHost(host().data()); }
 };
 
-std::unique_ptr<Kernel> kernel_for(Entry entry) {
-  cudaFunction_t function = nullptr;
-  check(cudaGetFuncBySymbol(&function, reinterpret_cast<const void*>(entry)), "load a kernel");
-  return std::make_unique<CudaKernel>(function);
-}
-
 }  // namespace
 
 std::byte* address_of(const Buffer& buffer) {
@@ -65,7 +59,7 @@ CudaBackend::CudaBackend(int ordinal, Device device)
   check(cudaSetDevice(ordinal), "open the device");
   first_ = make_stream();
   second_ = make_stream();
-  timer_ = std::make_unique<EventTimer>(*this, stream(), kernel_for(gate_entry()));
+  timer_ = std::make_unique<EventTimer>(*this, stream());
 }
 
 std::optional<std::uint64_t> CudaBackend::free_bytes() const {
@@ -96,7 +90,9 @@ void CudaBackend::copy(Place to, Place from, std::uint64_t bytes, Queue queue) {
 std::unique_ptr<Kernel> CudaBackend::load(const KernelName& name) {
   const Entry entry = find_entry(name);
   if (entry == nullptr) throw Unsupported("the CUDA back end has no kernel for this case");
-  return kernel_for(entry);
+  cudaFunction_t function = nullptr;
+  check(cudaGetFuncBySymbol(&function, reinterpret_cast<const void*>(entry)), "load a kernel");
+  return std::make_unique<CudaKernel>(function);
 }
 
 void CudaBackend::launch(Kernel& kernel, const Shape& shape, Queue queue) {

@@ -10,9 +10,6 @@ using Entry = void (*)();
 /// Null where there is none.
 Entry find_entry(const KernelName& name);
 
-/// The kernel that holds a stream until the host sets a word to a value, or a time is up.
-Entry gate_entry();
-
 /// The oldest GPU generation that this build has code for, such as 75.
 int oldest_architecture();
 

@@ -114,7 +114,7 @@ OpenClBackend::OpenClBackend(const compute::device& handle, Device device)
       context_(handle),
       first_(context_, handle),
       second_(context_, handle),
-      timer_(first_) {}
+      timer_(*this, first_) {}
 
 std::optional<Conditions> OpenClBackend::conditions() const {
   return monitor_ ? monitor_->conditions() : std::nullopt;

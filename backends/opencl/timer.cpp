@@ -17,14 +17,15 @@ compute::command_queue profiling_queue_like(const compute::command_queue& plain)
 
 }  // namespace
 
-EventTimer::EventTimer(const compute::command_queue& plain)
-    : plain_(plain), profiled_(profiling_queue_like(plain)) {}
+EventTimer::EventTimer(Backend& backend, const compute::command_queue& plain)
+    : plain_(plain), profiled_(profiling_queue_like(plain)), gate_(backend) {}
 
 void EventTimer::start() {
   check(clFinish(plain_.get()), "finish the work before a timed call");
-  first_ = last_ = compute::event();
   running_ = true;
   last_call_ = false;
+  gate_.close();
+  first_ = last_ = compute::event();
 }
 
 cl_event* EventTimer::next_event() {
@@ -36,6 +37,8 @@ cl_event* EventTimer::next_event() {
 
 Seconds EventTimer::stop() {
   running_ = false;
+  check(clFlush(profiled_.get()), "submit a timed call");
+  gate_.open();
   check(clFinish(profiled_.get()), "finish a timed call");
   const compute::event& last = last_.get() != nullptr ? last_ : first_;
   if (last.get() == nullptr) return {};

@@ -1,3 +1,6 @@
+#include <thread>
+
+#include "core/measure/clock.hpp"
 #include "core/ops/max_element.hpp"
 #include "core/verify/staging.hpp"
 #include "tests/conformance/devices.hpp"
@@ -43,6 +46,29 @@ TEST_P(OnDevice, MeasuresEveryImplementation) {
     EXPECT_EQ(row.wall_s.value().samples.size(), 6U);
     EXPECT_GT(row.wall_s.value().min, 0);
   }
+}
+
+TEST_P(OnDevice, TheDevicesClockLeavesOutAPauseOfTheHost) {
+  Timer* const timer = backend().timer();
+  if (timer == nullptr || !backend().traits().maps_host_memory) {
+    GTEST_SKIP() << "this device has no clock, or no gate";
+  }
+  constexpr Seconds pause{500e-6};
+  const auto counter = backend().alloc(sizeof(std::uint32_t), Memory::device);
+  const auto kernel = backend().load({"latency", "count"});
+  kernel->bind(*counter);
+  const auto queue_two = [&] {
+    backend().launch(*kernel, {}, Queue::first);
+    backend().flush(Queue::first);
+    std::this_thread::sleep_for(pause);
+    timer->expect_last();
+    backend().launch(*kernel, {}, Queue::first);
+  };
+  // Without a gate every reading includes the pause. A busy host can only spoil some.
+  Seconds least = Seconds::max();
+  for (int i = 0; i < 50; ++i) least = std::min(least, read_clocks(*timer, queue_two).device);
+  EXPECT_GT(least.count(), 0);
+  EXPECT_LT(least.count(), pause.count() / 2);
 }
 
 TEST_P(OnDevice, AxpyIsStillRightAfterTenThousandSamples) {

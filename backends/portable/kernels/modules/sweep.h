@@ -31,3 +31,12 @@ KERNEL spin(GLOBAL u32* sink, u32 steps) {
   for (u32 i = 0; i < steps; ++i) state = (state ^ (state >> 7)) * 0x9e3779b9U + i;
   *sink = state;
 }
+
+/// Runs until the host writes `open`. The limit frees a host that first waits on the queue, or
+/// fills it.
+DEVICE_KERNEL gate(GLOBAL const volatile u32* word, u32 open) {
+  const u64 limit = TICKS_PER_SECOND / 500;
+  const u64 start = ticks();
+  while (*word != open && ticks() - start < limit) {
+  }
+}
