@@ -44,6 +44,15 @@ __device__ inline u32 warp_max(u32 word) {
 #endif
 }
 
+__device__ inline float max_or_nan(float a, float b) {
+#if __CUDA_ARCH__ >= 800
+  asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+#else
+  return a > b || isnan(a) ? a : b;
+#endif
+}
+
 __device__ inline void count_one(u32* counter) { atomicAdd(counter, 1U); }
 __device__ inline void stream_fence() {}
 

@@ -62,6 +62,10 @@ FUNCTION u32 warp_max(u32 word) {
   asm volatile("redux.sync.max.u32 %0, %0, -1;" : "+r"(word));
   return word;
 }
+FUNCTION float max_or_nan(float a, float b) {
+  asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
 #else
 #define WARP 1
 #endif

@@ -31,6 +31,7 @@ Case max_element_of(const std::vector<Element<type>>& last, std::uint64_t zeros 
 TEST_P(OnDevice, MaxElementGivesTheKnownIndex) {
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
   constexpr float infinity = std::numeric_limits<float>::infinity();
+  constexpr float tiny = std::numeric_limits<float>::denorm_min();
   const std::vector<std::pair<Case, std::uint64_t>> known{
       {max_element_of<Type::i32>({4, -2, 11, 6, 11, 3}), 2},
       {max_element_of<Type::i32>({-5, -4, -9}), 1},
@@ -38,6 +39,10 @@ TEST_P(OnDevice, MaxElementGivesTheKnownIndex) {
       {max_element_of<Type::f32>({3, nan, 8, nan}), 1},
       {max_element_of<Type::f32>({infinity, -nan, nan}), 1},
       {max_element_of<Type::f32>({-1, -0.0F, 0.0F}), 1},
+      // Four lanes make a pack on a GPU, where they are compared as floats.
+      {max_element_of<Type::f32>({infinity, 1, -nan, nan}), 2},
+      {max_element_of<Type::f32>({-1, -0.0F, 0.0F, -0.0F}), 1},
+      {max_element_of<Type::f32>({0, tiny, 2 * tiny, -tiny}), 2},
       {max_element_of<Type::f32>(std::vector(1000, -infinity)), 0},
       {max_element_of<Type::i32>(std::vector(1000, std::numeric_limits<std::int32_t>::lowest())),
        0},

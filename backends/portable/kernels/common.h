@@ -13,6 +13,7 @@
 //   LANES, PACKS           the elements in a pack, and the packs that a map's thread loads at once
 //   InRaw, OutRaw          LANES of them as one access, where SERIAL is 0
 //   WARP                   the threads that share words by shuffle_xor() and warp_max(), or 1
+//   max_or_nan(a, b)       of two floats, with denormals kept, where WARP is not 1
 //   thread_index(), block_size(), block_index(), block_count()
 //   count_one(p), ticks(), TICKS_PER_SECOND
 //   prefetch_line(p), stream(to, from, bytes), stream_fence()   for a core's cache

@@ -56,32 +56,37 @@ KERNEL reduce_packs(GLOBAL Bits16* messages, u32 tag, GLOBAL const In* x, GLOBAL
 #endif
 ) {
   SHARED Partial shared[most_threads];
-  // The last threads have the fewest packs, so they take the elements left over.
   Partial own = nothing();
-  NO_UNROLL
-  for (u64 i = n / LANES * LANES + global_size() - 1 - global_index(); i < n; i += global_size()) {
-    own = combine(own, single(x[i], y[i], i));
-  }
   Range range = own_range(n / LANES);
-  const u64 between_rounds = loads_in_flight * range.step;
-#if !SERIAL
-  // A block's round is one contiguous stretch, which the memory serves 1% sooner.
-  range.first = block_index() * block_size() * loads_in_flight + thread_index();
-  range.step = block_size();
-#endif
   if (range.first < range.end) {
     Running running;
     begin(&running, range.first);
-    NO_UNROLL
-    for (; range.first + (loads_in_flight - 1) * range.step < range.end;
-         range.first += between_rounds) {
 #if SERIAL
+    NO_UNROLL
+    for (; range.first < range.end; ++range.first) {
       look_ahead(x, y, range.first, prefetched_inputs);
-#endif
       take_round(&running, x, y, range, true);
     }
+#else
+    // A block's whole round is one contiguous stretch, which the memory serves 1% sooner. What the
+    // whole rounds leave is spread over all blocks, so that they end together.
+    const u64 packs_a_round = loads_in_flight * range.step;
+    const u64 in_round = block_index() * block_size() * loads_in_flight + thread_index();
+    u64 done = 0;
+    NO_UNROLL
+    for (; done + packs_a_round <= range.end; done += packs_a_round) {
+      const Range round = {done + in_round, range.end, block_size()};
+      take_round(&running, x, y, round, true);
+    }
+    range.first += done;
     take_round(&running, x, y, range, false);
-    own = combine(own, conclude(&running));
+#endif
+    own = conclude(&running);
+  }
+  // The last threads have the fewest packs, so they take the elements left over.
+  NO_UNROLL
+  for (u64 i = n / LANES * LANES + global_size() - 1 - global_index(); i < n; i += global_size()) {
+    own = combine(own, single(x[i], y[i], i));
   }
   send(own, shared, messages, tag);
 }

@@ -76,6 +76,14 @@ FUNCTION void begin(Running* running, u64 first_index) {
 }
 
 FUNCTION InOrder top_of(Pack x) {
+#if WARP > 1
+  // One instruction a lane, in place of four.
+  if (IN_IS_FLOATING && sizeof(In) == 4) {
+    float top = (float)x.lane[0];
+    EACH_LANE(l) top = l == 0 ? top : max_or_nan(top, (float)x.lane[l]);
+    return order((In)top);
+  }
+#endif
 #if !SERIAL
   // A word orders as its highest lane does. Shifting each lane up there takes fewer instructions
   // than taking it out, and with lanes this narrow a GPU has none to spare.
