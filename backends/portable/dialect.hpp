@@ -15,10 +15,10 @@ constexpr unsigned lanes_for(std::size_t in_bytes, std::size_t out_bytes, bool s
   return serial ? 64 : static_cast<unsigned>(16 / (in_bytes > out_bytes ? in_bytes : out_bytes));
 }
 
-/// The packs that a thread of a map loads at once. A narrow input needs more of them to keep enough
-/// bytes in flight.
+/// The packs that a thread of a map loads at once. Where one side is narrower, it takes two to keep
+/// enough bytes in flight.
 constexpr unsigned packs_for(std::size_t in_bytes, std::size_t out_bytes, bool serial) {
-  return serial || in_bytes >= out_bytes ? 1 : 2;
+  return serial || in_bytes == out_bytes ? 1 : 2;
 }
 
 namespace dialect {
